@@ -1,0 +1,1 @@
+"""Contract-review agents that lawyers can correct."""

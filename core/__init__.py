@@ -1,0 +1,1 @@
+"""Types, playbooks, reading documents and splitting them into passages."""

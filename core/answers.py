@@ -1,0 +1,122 @@
+"""Answers, from a reader's unchecked draft to what is saved."""
+
+from collections.abc import Iterable
+from typing import Literal, Self
+
+from pydantic import Field
+
+from corrigenda.core.base import Record
+
+Label = Literal["yes", "no", "not mentioned"]
+LABELS: tuple[Label, ...] = ("yes", "no", "not mentioned")
+Status = Literal["passed", "needs_review", "blocked", "confirmed"]
+
+
+class Usage(Record):
+    """What calls to a language model cost. `input_tokens` includes the cached ones."""
+
+    calls: int = 0
+    input_tokens: int = 0
+    cached_tokens: int = 0
+    output_tokens: int = 0
+    seconds: float = 0.0
+
+    def __add__(self, other: Self) -> Self:
+        return type(self)(**{name: value + getattr(other, name) for name, value in self})
+
+    def __sub__(self, other: Self) -> Self:
+        return type(self)(**{name: value - getattr(other, name) for name, value in self})
+
+
+class Draft(Record):
+    """What a reader proposes for one question. Nothing in it is trusted yet."""
+
+    question: int
+    answer: Label
+    quotes: tuple[str, ...] = ()
+    confidence: float = Field(default=0.5, ge=0, le=1)
+    reason: str = ""
+    starts: tuple[int, ...] = ()
+    """Where each quote starts, if the reader knows; it picks among repeated passages."""
+    closest: tuple[int, int] | None = None
+    """For "not mentioned": the span that came nearest to answering."""
+    doubts: tuple[str, ...] = ()
+    """Reasons, in a lawyer's words, to hold the answer for review whatever the detectors say."""
+    shaped_by: tuple[int, ...] = ()
+    """The cases that this answer rests on. Detectors may flag such an answer, never block it."""
+    margin: float | None = None
+    """How clearly the answer leads, if the reader has a better measure than its confidence."""
+
+
+class Quote(Record):
+    """The contract's own words: `text` equals `contract.text[start:end]`."""
+
+    text: str
+    start: int
+    end: int
+    page: int | None = None
+    section: str | None = None
+
+
+class Scores(Record):
+    sgi: float | None = None
+    support: float | None = None
+    support_model: str | None = None
+
+
+class Attempt(Record):
+    """A draft, or part of one, that was refused. It is kept for audit and is never evidence."""
+
+    answer: Label
+    quotes: tuple[str, ...] = ()
+    problem: str
+    invented: bool = True
+    """False when the quotes were real and the detectors refused the answer."""
+
+
+class Answer(Record):
+    question: int
+    id: str
+    answer: Label | None
+    status: Status
+    confidence: float
+    reasons: tuple[str, ...] = ()
+    quotes: tuple[Quote, ...] = ()
+    scores: Scores = Scores()
+    closest: Quote | None = None
+    attempts: tuple[Attempt, ...] = ()
+    shaped_by: tuple[int, ...] = ()
+    outdated: bool = False
+
+
+class Move(Record):
+    """An answer that differs between two workflows, or between two drafts of a contract."""
+
+    contract: str
+    file: str
+    question: int
+    before: Label | None
+    after: Label | None
+    confidence: float
+    passage: Quote | None = None
+
+
+class Review(Record):
+    file: str
+    contract: str
+    workflow: int
+    answers: tuple[Answer, ...]
+    reader: str = ""
+    warnings: tuple[str, ...] = ()
+    usage: Usage = Usage()
+    moves: tuple[Move, ...] = ()
+    """What changed since this contract's previous review."""
+    outdated: bool = False
+
+    def answer(self, question: int) -> Answer:
+        return {answer.question: answer for answer in self.answers}[question]
+
+
+def overlap(these: Iterable[Quote], those: Iterable[Quote]) -> bool:
+    others = list(those)
+    return any(a.start < b.end and b.start < a.end for a in these for b in others)

@@ -1,0 +1,29 @@
+"""A contract's extracted text. Every offset in Corrigenda counts code points in this text."""
+
+import hashlib
+from bisect import bisect_right
+from functools import cached_property
+
+from corrigenda.core.base import Record
+
+Span = tuple[int, int]
+
+
+class Contract(Record):
+    text: str
+    name: str = "contract"
+    file_hash: str | None = None
+    """SHA-256 of the file's bytes, so that a better extractor orphans no confirmation."""
+    pages: tuple[int, ...] = ()
+    """The offset at which each page starts; empty for formats without pages."""
+    furniture: tuple[Span, ...] = ()
+    """Running headers, footers and page numbers, which a quote may skip."""
+    ocr: bool = False
+    warnings: tuple[str, ...] = ()
+
+    @cached_property
+    def id(self) -> str:
+        return hashlib.sha256(self.text.encode("utf-8", "surrogatepass")).hexdigest()[:16]
+
+    def page_at(self, offset: int) -> int | None:
+        return max(1, bisect_right(self.pages, offset)) if self.pages else None

@@ -1,0 +1,92 @@
+"""Labelled contracts in ContractNLI's format, from a JSON file or the official zip."""
+
+import json
+import re
+import zipfile
+from pathlib import Path
+from typing import Any
+
+from corrigenda.core.answers import Label
+from corrigenda.core.base import Record
+from corrigenda.core.contract import Contract, Span
+from corrigenda.core.errors import PlaybookError
+from corrigenda.core.question import Playbook, Question
+from corrigenda.core.typed import read_typed
+
+CHOICES: dict[str, Label] = {
+    "Entailment": "yes",
+    "Contradiction": "no",
+    "NotMentioned": "not mentioned",
+}
+
+
+class Truth(Record):
+    answer: Label
+    evidence: tuple[Span, ...] = ()
+
+
+class Example(Record):
+    contract: Contract
+    truths: dict[str, Truth]
+    """By question id."""
+
+
+class Dataset(Record):
+    playbook: Playbook
+    examples: tuple[Example, ...]
+
+
+def load_dataset(path: str | Path, *, split: str = "dev") -> Dataset:
+    """Read a data set. `split` names the member to take when `path` is a zip."""
+    path = Path(path)
+    try:
+        data = json.loads(_member(path, split) if zipfile.is_zipfile(path) else read_typed(path))
+        return Dataset(
+            playbook=_playbook(path.stem, data["labels"]),
+            examples=tuple(_example(document) for document in data.get("documents", ())),
+        )
+    except (ValueError, LookupError, TypeError, AttributeError, zipfile.BadZipFile) as error:
+        cause = f"{error} is missing" if isinstance(error, KeyError) else str(error)
+        raise PlaybookError(
+            f"{path} is not a data set in ContractNLI's format: {' '.join(cause.split())}"
+        ) from error
+
+
+def _member(path: Path, split: str) -> bytes:
+    with zipfile.ZipFile(path) as archive:
+        for name in archive.namelist():
+            if Path(name).name == f"{split}.json":
+                return archive.read(name)
+    raise KeyError(f"{split}.json")
+
+
+def _playbook(name: str, labels: dict[str, Any]) -> Playbook:
+    ids = sorted(labels, key=lambda id: [int(digits) for digits in re.findall(r"\d+", id)])
+    return Playbook(
+        name=name,
+        questions=tuple(
+            Question(
+                number=number,
+                id=id,
+                title=labels[id].get("short_description") or id,
+                statement=labels[id]["hypothesis"],
+            )
+            for number, id in enumerate(ids, 1)
+        ),
+    )
+
+
+def _example(document: dict[str, Any]) -> Example:
+    sets = document.get("annotation_sets") or [{"annotations": {}}]
+    return Example(
+        contract=Contract(
+            text=document["text"], name=document.get("file_name") or str(document["id"])
+        ),
+        truths={
+            id: Truth(
+                answer=CHOICES[note["choice"]],
+                evidence=tuple(document["spans"][index] for index in note["spans"]),
+            )
+            for id, note in sets[0]["annotations"].items()
+        },
+    )

@@ -1,0 +1,65 @@
+"""Playbooks as TOML files that a lawyer can edit."""
+
+import tomllib
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from pydantic import ValidationError
+
+from corrigenda.core.dataset import load_dataset
+from corrigenda.core.errors import PlaybookError
+from corrigenda.core.question import Playbook, Question
+from corrigenda.core.typed import explain, read_typed
+
+__all__ = ["Playbook", "Question", "dump_playbook", "load_playbook", "parse_playbook"]
+
+HEADER = """\
+# Each question is a statement that a contract affirms (yes), denies (no) or leaves open.
+# Only `statement` is required. Keep an `id` when you reword a question: corrections stay with it.
+# Add `prefer = "yes"` to a question to have other answers flagged as departures.
+"""
+
+
+def load_playbook(source: str | Path = "nda") -> Playbook:
+    """The built-in NDA playbook, a TOML file, or the questions of a data set."""
+    if source == "nda":
+        return parse_playbook((files("corrigenda.core") / "playbooks/nda.toml").read_text("utf-8"))
+    text = read_typed(Path(source))
+    if text.lstrip().startswith(("{", "PK\x03\x04")):
+        return load_dataset(source).playbook
+    return parse_playbook(text, origin=str(source))
+
+
+def parse_playbook(text: str, *, origin: str = "The playbook") -> Playbook:
+    try:
+        data = _fold_keys(tomllib.loads(text))
+    except tomllib.TOMLDecodeError as error:
+        hint = ' Put values in straight quotation marks (").' if "“" in text else ""
+        raise PlaybookError(f"{origin} is not valid TOML: {error}.{hint}") from error
+    entries = data.pop("question", None) or data.pop("questions", [])
+    if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
+        raise PlaybookError(f"{origin}: start each question with a line that reads [[question]].")
+    try:
+        questions = [_complete(_fold_keys(entry), n) for n, entry in enumerate(entries, 1)]
+        return Playbook.model_validate({**data, "questions": questions})
+    except ValidationError as error:
+        raise PlaybookError(f"{origin}: {explain(error)}.") from error
+
+
+def dump_playbook(playbook: Playbook) -> str:
+    questions = [question.model_dump(exclude_defaults=True) for question in playbook.questions]
+    return HEADER + tomlkit.dumps({"name": playbook.name, "question": questions})
+
+
+def _fold_keys(table: dict[str, Any]) -> dict[str, Any]:
+    return {"_".join(key.casefold().replace("-", " ").split()): v for key, v in table.items()}
+
+
+def _complete(entry: dict[str, Any], position: int) -> dict[str, Any]:
+    number = entry.get("number", position)
+    # An id made from the words, unlike one made from the position, survives an inserted question.
+    words = str(entry.get("title") or entry.get("statement") or number)
+    slug = "-".join("".join(c if c.isalnum() else " " for c in words.casefold()).split())
+    return {"number": number, "title": words, **entry, "id": str(entry.get("id", slug))}

@@ -1,0 +1,1 @@
+"""From a lawyer's correction to a tested change."""

@@ -1,0 +1,1 @@
+"""The `Project` API and its config."""

@@ -1,0 +1,1 @@
+"""Readers, what they learn, and the compiler from a workflow to a graph."""

@@ -1,0 +1,48 @@
+"""The seam between a workflow and whatever proposes its answers."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from corrigenda.core.answers import Draft
+from corrigenda.core.base import Record
+from corrigenda.core.contract import Contract
+from corrigenda.core.question import Question
+from corrigenda.workflows.lessons import Lessons, Step
+
+
+class Miss(Record):
+    """A quote that the contract does not contain."""
+
+    quote: str
+    reason: str
+    nearest: str | None = None
+
+
+class Task(Record):
+    """One question to answer, with all that has been learned about it."""
+
+    question: Question
+    lessons: Lessons = ()
+    """Oldest first. Steps among them are run by the graph, each as a task of its own."""
+    step: Step | None = None
+    """Set when the task is to run this step on `previous`. Return `previous` to leave it."""
+    previous: Draft | None = None
+    misses: tuple[Miss, ...] = ()
+    """Set when quotes in `previous` were not found, and the reader may try again."""
+    run: int = 0
+    """Counts repeated runs of one task, which a cache must keep apart."""
+
+
+class Reader(Protocol):
+    """Proposes answers. Whatever it returns goes through the quote check and the gate.
+
+    Two attributes are optional: `runs`, how many runs must agree in a test when the reader
+    samples (default 1), and `usage`, a running total of its calls as a `Usage`.
+    """
+
+    @property
+    def name(self) -> str:
+        """Names the model and weights. It must change whenever the answers could."""
+
+    def read(self, contract: Contract, tasks: Sequence[Task]) -> Sequence[Draft]:
+        """One draft for each task."""
