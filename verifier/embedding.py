@@ -1,0 +1,63 @@
+"""Sentence embeddings for every passage of a contract: all-MiniLM-L6-v2 in 8 bits.
+
+It stays on the CPU even beside a GPU, so that a reader's weights meet the same vectors everywhere.
+"""
+
+import os
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corrigenda.core.errors import ModelError
+from corrigenda.verifier.hub import cause, fetch
+from corrigenda.verifier.runtime import encodable, once, spread
+
+ENCODER = "all-MiniLM-L6-v2 (ONNX Runtime, int8)"
+DIMENSIONS = 384
+_MODEL = "Xenova/all-MiniLM-L6-v2"
+_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+_FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
+_MAX_TOKENS = 256
+
+Vectors = NDArray[np.float32]
+
+
+def embed(texts: Sequence[str]) -> Vectors:
+    """One unit vector a text, which depends on that text alone and on its first 256 tokens."""
+    if not texts:
+        return np.zeros((0, DIMENSIONS), np.float32)
+    return np.stack(spread(_encoder(), texts))
+
+
+@once
+def _encoder() -> Callable[[str], Vectors]:
+    # ONNX Runtime reports to its maker unless this is set before it is imported.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    import onnxruntime
+    from tokenizers import Tokenizer
+
+    onnxruntime.disable_telemetry_events()
+    folder = fetch(_MODEL, _FILES, revision=_REVISION, size="24 MB")
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    try:
+        tokenizer = Tokenizer.from_file(str(folder / _FILES[0]))
+        session = onnxruntime.InferenceSession(
+            str(folder / _FILES[1]), options, providers=["CPUExecutionProvider"]
+        )
+    except Exception as error:  # Both libraries raise bare exceptions.
+        raise ModelError(
+            f"The model {_MODEL} could not be loaded ({cause(error)}). "
+            f"Delete {folder.parents[1]} to download it again."
+        ) from error
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(_MAX_TOKENS)
+
+    def encode(text: str) -> Vectors:
+        ids = np.array([tokenizer.encode(encodable(text)).ids], np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
+        total = session.run(None, inputs)[0][0].sum(axis=0)
+        return np.asarray(total / np.sqrt(np.square(total).sum()), np.float32)
+
+    return encode
