@@ -1,0 +1,55 @@
+"""What the local reader knows of a contract before any question is asked."""
+
+import threading
+from collections import OrderedDict
+from dataclasses import dataclass
+
+import numpy as np
+
+from corrigenda.core.base import digest
+from corrigenda.core.cache import Cache
+from corrigenda.core.contract import Contract, Span
+from corrigenda.core.passages import Passage, passages
+from corrigenda.verifier.embedding import DIMENSIONS, ENCODER, Vectors, embed
+
+REMEMBERED_PASSAGES = 20_000
+"""About 200 NDAs, so that replaying a change on stored contracts reads nothing twice."""
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    passages: tuple[Passage, ...]
+    vectors: Vectors
+    """A unit vector for the `words` of each passage."""
+
+
+_recent: OrderedDict[tuple[str, tuple[Span, ...]], Features] = OrderedDict()
+_lock = threading.Lock()
+
+
+def read_features(contract: Contract, cache: Cache) -> Features:
+    """The contract's passages and their embeddings, which are computed once and kept in `cache`."""
+    key = contract.id, contract.furniture
+    with _lock:
+        if key in _recent:
+            _recent.move_to_end(key)
+            return _recent[key]
+    found = passages(contract)
+    features = Features(found, _vectors(contract, [passage.words for passage in found], cache))
+    with _lock:
+        _recent[key] = features
+        held = sum(len(each.passages) + 1 for each in _recent.values())
+        while held > REMEMBERED_PASSAGES and len(_recent) > 1:
+            held -= len(_recent.popitem(last=False)[1].passages) + 1
+    return features
+
+
+def _vectors(contract: Contract, texts: list[str], cache: Cache) -> Vectors:
+    # Keyed by the passages themselves, so that a better splitter never meets stale vectors.
+    key = f"vectors-1-{digest(ENCODER, texts)}"
+    stored = cache.get(contract.id, key)
+    if stored is None or len(stored) != len(texts) * DIMENSIONS * 2:
+        rows = {text: row for row, text in enumerate(dict.fromkeys(texts))}
+        stored = embed(list(rows))[[rows[text] for text in texts]].astype("<f2").tobytes()
+        cache.put(contract.id, key, stored)
+    return np.frombuffer(stored, "<f2").astype(np.float32).reshape(len(texts), DIMENSIONS)
