@@ -1,0 +1,19 @@
+"""The failures that a caller can do something about."""
+
+from corrigenda.core.errors import ModelError
+
+
+class BadReplyError(ModelError):
+    """The model replied, but with nothing usable. Asking again may help."""
+
+
+class CutOffError(BadReplyError):
+    """The reply reached the output cap. Asking for less may help."""
+
+
+class PromptTooLongError(ModelError):
+    """The server refused the prompt, or read only part of it. Sending less will help."""
+
+
+class TokenCapError(ModelError):
+    """The tokens allowed to this `Chat` are spent."""

@@ -1,0 +1,146 @@
+"""A reader that asks a language model, and says how far its answers can be trusted."""
+
+from collections.abc import Sequence
+
+from corrigenda.core.answers import Draft, Usage
+from corrigenda.core.base import digest
+from corrigenda.core.cache import Cache, MemoryCache
+from corrigenda.core.contract import Contract
+from corrigenda.workflows.lessons import Guidance, Precedent, Step
+from corrigenda.workflows.llm import prompts
+from corrigenda.workflows.llm.chat import Chat
+from corrigenda.workflows.llm.interview import Interview
+from corrigenda.workflows.llm.precedents import find_precedent
+from corrigenda.workflows.llm.reply import MAX_QUOTES, Reading
+from corrigenda.workflows.llm.settings import LLMSettings
+from corrigenda.workflows.reader import Reader, Task
+
+CLEAN = 0.9
+"""The confidence of an answer with nothing against it: a convention, not a probability."""
+UNSURE = 0.5
+
+
+class OpenAIReader:
+    """`second_opinion` may leave questions out. It moves confidence, and never an answer."""
+
+    replay_limit = 6
+    replay_chars = 60_000
+    """A change is replayed on at most so many stored contracts, with so much text in all."""
+
+    def __init__(
+        self,
+        settings: LLMSettings,
+        *,
+        cache: Cache | None = None,
+        second_opinion: Reader | None = None,
+    ) -> None:
+        self.chat = Chat(settings)
+        self.cache = MemoryCache() if cache is None else cache
+        self.runs = settings.runs
+        self._second = second_opinion
+        shaping = settings.sampling, settings.context_tokens, settings.max_quote_chars
+        self._model = digest(
+            settings.model, shaping, prompts.version("system", "contract", "question")
+        )
+
+    @property
+    def name(self) -> str:
+        variant = digest(self._model, self._second.name if self._second else None)
+        return f"openai:{self.chat.settings.model}:{variant[:8]}"
+
+    @property
+    def usage(self) -> Usage:
+        return self.chat.usage
+
+    def read(self, contract: Contract, tasks: Sequence[Task]) -> list[Draft]:
+        interview = Interview(self.chat, self.cache, self._model, contract)
+        settled = [_settled(contract, task) for task in tasks]
+        waiting = {index: task for index, task in enumerate(tasks) if not settled[index]}
+        drafts = {index: draft for index, draft in enumerate(settled) if draft}
+        while waiting:
+            # A reply tells its answers apart by number, so a call holds each question once.
+            turn = {task.question.number: index for index, task in waiting.items()}
+            asked = [waiting.pop(index) for index in turn.values()]
+            readings, opinions = interview.ask(asked), self._opinions(contract, asked)
+            for task, (number, index) in zip(asked, turn.items(), strict=True):
+                draft = _draft(contract, task, readings[number])
+                unchanged = draft is task.previous
+                drafts[index] = draft if unchanged else _weighed(draft, opinions.get(number))
+        return [drafts[index] for index in range(len(tasks))]
+
+    def _opinions(self, contract: Contract, tasks: Sequence[Task]) -> dict[int, Draft]:
+        if self._second is None:
+            return {}
+        plain = [Task(question=task.question) for task in tasks]
+        return {draft.question: draft for draft in self._second.read(contract, plain)}
+
+
+def _settled(contract: Contract, task: Task) -> Draft | None:
+    """The draft, where no call is needed."""
+    if task.step and task.previous and task.previous.answer != task.step.when:
+        return task.previous
+    for lesson in reversed(task.lessons):
+        if isinstance(lesson, Precedent) and (span := find_precedent(contract, lesson.passage)):
+            quoted = lesson.answer != "not mentioned"
+            return Draft(
+                question=task.question.number,
+                answer=lesson.answer,
+                quotes=(contract.text[slice(*span)],) if quoted else (),
+                starts=(span[0],) if quoted else (),
+                closest=None if quoted else span,
+                confidence=CLEAN,
+                reason="A lawyer answered so on nearly the same words.",
+                shaped_by=lesson.cases,
+            )
+    return None
+
+
+def _draft(contract: Contract, task: Task, readings: Sequence[Reading]) -> Draft:
+    """One draft from the readings of every part of the contract."""
+    cases = [c for lesson in task.lessons if isinstance(lesson, Guidance) for c in lesson.cases]
+    if task.step and task.previous:
+        readings = [r for r in readings if _found_it(contract, task.step, r)]
+        if not readings:
+            return task.previous
+        cases += task.step.cases
+    # A part that is silent says nothing against a part that speaks.
+    speaking = [r for r in readings if r.answer != "not mentioned"]
+    speaking = [r for r in speaking if _quotes_truly(contract, r)] or speaking
+    answers = [reading.answer for reading in speaking]
+    chosen = max(speaking, key=lambda r: answers.count(r.answer), default=readings[0])
+    quotes = [quote for r in speaking if r.answer == chosen.answer for quote in r.quotes]
+    split = len(set(answers)) > 1
+    if task.previous and task.previous.answer == chosen.answer:
+        cases += task.previous.shaped_by
+    return Draft(
+        question=task.question.number,
+        answer=chosen.answer,
+        quotes=tuple(dict.fromkeys(quote for quote in quotes if quote.strip()))[:MAX_QUOTES],
+        confidence=UNSURE if split else CLEAN,
+        reason=chosen.reason,
+        doubts=("Different parts of this long contract point different ways.",) if split else (),
+        shaped_by=tuple(dict.fromkeys(cases)),
+    )
+
+
+def _found_it(contract: Contract, step: Step, reading: Reading) -> bool:
+    """The graph checks no quote behind "not mentioned", so that one is checked here."""
+    return reading.answer == step.then and (
+        step.then != "not mentioned" or _quotes_truly(contract, reading)
+    )
+
+
+def _quotes_truly(contract: Contract, reading: Reading) -> bool:
+    text = " ".join(contract.text.split())
+    return any(quote.strip() and " ".join(quote.split()) in text for quote in reading.quotes)
+
+
+def _weighed(draft: Draft, opinion: Draft | None) -> Draft:
+    if opinion is None or draft.doubts:
+        return draft
+    if opinion.answer == draft.answer:
+        confidence = max(draft.confidence, opinion.confidence)
+        return draft.model_copy(update={"confidence": confidence, "closest": opinion.closest})
+    doubt = f'A second reader, trained on labelled contracts, answers "{opinion.answer}".'
+    confidence = min(UNSURE, 1 - opinion.confidence)
+    return draft.model_copy(update={"confidence": confidence, "doubts": (doubt,)})
