@@ -1,0 +1,181 @@
+"""Whether a passage that has a quote's key also has its words and figures.
+
+Equal keys leave three ways to differ: in a figure's punctuation (1.5, 15), in where the words
+break (now here, nowhere), and in an edge that cuts a word (non-exclusive, exclusive).
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import cached_property
+
+from corrigenda.core.contract import Span
+from corrigenda.verifier.quotes.folding import INVISIBLE, SEPARATORS, Folded, key, plain
+from corrigenda.verifier.quotes.omissions import QUALIFIER
+
+_SEP = re.escape(SEPARATORS)
+_GAP = re.compile(f"([{_SEP}]+)")
+_WORD = re.compile(f"[^{_SEP}]+")
+_CURRENCY = "$¢-¥₠-⃀"
+_FIGURE = re.compile(
+    rf"""(?=[-+<>.\d{_CURRENCY}])
+    (?: (?<![^\s(:='])[-+](?=[{_CURRENCY}]?\.?\d) | (?<!\n)(?<!PAGE)[<>]=?\ ?(?=[{_CURRENCY}]?\d) )?
+    (?: [{_CURRENCY}]\ ?-? )?
+    (?: (?<![^\s(:='{_CURRENCY}<>+-])\. )?
+    \d+ (?: (?: [.,:/'] | \^-? | -\^ | \s*-+\s* ) \d+ )*
+    (?: \ ?[%‰] | [{_CURRENCY}] )?""",
+    re.VERBOSE,
+)
+UNSPACED = "\u0e00-\u0fff\u1000-\u11ff\u1780-\u17ff\u3005-\u9fff\U00020000-\U0003ffff"
+"""Scripts in which a word may start anywhere: Thai, Lao, Tibetan, Burmese, Khmer and CJK."""
+_FREE = re.compile(f"[{UNSPACED}]")
+_HAN_NUMERALS = set("〇零一二三四五六七八九十百千万萬亿億两")
+_HYPHEN_THEN_SPACE = re.compile(r"[-\x01]\s+")
+_REACH = 48
+
+
+def figures(text: str) -> list[str]:
+    found = _FIGURE.findall(plain(text).replace(INVISIBLE, ""))
+    return ["".join(figure.split()).replace("--", "-") for figure in found]
+
+
+def cuts(text: str, at: int) -> bool:
+    """Whether `at` falls inside a word or a figure."""
+    if not 0 < at < len(text):
+        return False
+    before, after = plain(text[max(0, at - _REACH) : at]), plain(text[at : at + _REACH])
+    left, right = before.rstrip(SEPARATORS), after.lstrip(SEPARATORS)
+    if left[-1:].isdigit() or any(map(str.isdigit, right[:2])):
+        before, after = before.replace(INVISIBLE, ""), after.replace(INVISIBLE, "")
+        if any(m.start() < len(before) < m.end() for m in _FIGURE.finditer(before + after)):
+            return True
+        before, after = plain(text[max(0, at - _REACH) : at]), plain(text[at : at + _REACH])
+    if not (left and right):
+        return False
+    gap = (before[len(left) :] + after[: -len(right)]).replace(INVISIBLE, "")
+    return _one_word(left, gap, right)
+
+
+def _one_word(left: str, gap: str, right: str) -> bool:
+    if not gap and (_is_mark(right[0]) or {left[-1], right[0]} <= _HAN_NUMERALS):
+        return True
+    if gap == " " or not _may_join(left[-1], right[0]):
+        return False
+    first, second = _GAP.split(left)[-1], _GAP.split(right, 1)[0]
+    if gap == "'":
+        return second.lower() == "t"
+    if _HYPHEN_THEN_SPACE.fullmatch(gap):
+        # Not "pre- and post-closing", nor a dash that ends a heading.
+        runs_on = second.islower() or (first + second).isupper() or first.lower() == "non"
+        return runs_on and (first + second).isalpha() and second not in ("and", "or")
+    return gap in ("", "-", "\1") or ("]" in gap and len(gap) == len(first) == 1)
+
+
+def _is_mark(character: str) -> bool:
+    return unicodedata.category(character)[0] == "M"
+
+
+def _may_join(left: str, right: str) -> bool:
+    """Whether a space between these two characters would change the words."""
+    return all((c.isalnum() or _is_mark(c)) and not _FREE.match(c) for c in (left, right))
+
+
+def _breaks(text: str) -> tuple[set[int], set[int]]:
+    """Positions in the key where words surely break, and where they may."""
+    pieces = _GAP.split(plain(text).strip(SEPARATORS))
+    sure, possible, at = set(), set(), 0
+    for left, gap, right in zip(pieces[::2], pieces[1::2], pieces[2::2], strict=False):
+        at += len(left.casefold())
+        possible.add(at)
+        spaced = (" " in gap or "\n" in gap) and not _HYPHEN_THEN_SPACE.fullmatch(gap)
+        # To re-sign is not to resign.
+        if spaced or (gap == "-" and left.lower() == "re"):
+            sure.add(at)
+    return sure, possible
+
+
+def _punctuation(text: str) -> list[str]:
+    return re.findall(r"[,;:?]|(?<!\.)\.(?= +[^\s.])", " ".join(plain(text).split()))
+
+
+def repunctuated(quote: str, passage: str) -> bool:
+    return _punctuation(plain(quote).strip(SEPARATORS)) != _punctuation(
+        plain(passage).strip(SEPARATORS)
+    )
+
+
+class Layer(Folded):
+    """The contract, with or without its page furniture, ready to be searched."""
+
+    def places(self, quote: str) -> Iterator[Span]:
+        """Each span, in order, that differs from `quote` in form alone."""
+        wanted, done = key(quote), 0
+        verdicts: dict[str, bool] = {quote.strip(): True}
+        for span in self.candidates(wanted):
+            if span[0] < done:
+                continue
+            start, end = self.widen(span, quote)
+            if cuts(self.text, start) or cuts(self.text, end):
+                continue
+            passage = self.text[start:end]
+            if passage not in verdicts:
+                verdicts[passage] = key(passage) == wanted and self._same_words(quote, passage)
+            if verdicts[passage]:
+                done = span[1]
+                yield start, end
+
+    def widen(self, span: Span, quote: str) -> Span:
+        """Take in the punctuation at each end that the quote has too."""
+        spelled = plain(quote)
+        opening = spelled[: len(spelled) - len(spelled.lstrip(SEPARATORS))]
+        closing = spelled[len(spelled.rstrip(SEPARATORS)) :]
+        start, end = span
+        before = self.text[max(0, start - len(opening) - _REACH) : start]
+        after = self.text[end : end + len(closing) + _REACH]
+        return start - _shared(before[::-1], opening[::-1]), end + _shared(after, closing)
+
+    def _same_words(self, quote: str, passage: str) -> bool:
+        if figures(quote) != figures(passage):
+            return False
+        if key(" ".join(quote.split())) and quote.split() == passage.split():
+            return True
+        (ours, ours_may), (theirs, theirs_may) = _breaks(quote), _breaks(passage)
+        letters = key(quote)
+        shared = ours_may & theirs_may | {0, len(letters)}
+        for at in (ours - theirs_may) | (theirs - ours_may):
+            left, right = letters[at - 1], letters[at]
+            if not _may_join(left, right) or left.isdigit() != right.isdigit():
+                continue
+            start, end = max(b for b in shared if b < at), min(b for b in shared if b > at)
+            said, written = (_split(letters, start, end, may) for may in (ours_may, theirs_may))
+            if not self._misspaced(said, written):
+                return False
+        return True
+
+    def _misspaced(self, said: str, written: str) -> bool:
+        """Whether the contract's spacing is a slip, as in "Confiden tial", that the quote mends."""
+        if {said, written} == {"cannot", "can not"} or re.fullmatch(r"(\D ){3,}\D", written):
+            return True
+        if QUALIFIER.search(f"{said}, {written}") or any(map(str.isdigit, said)):
+            return False
+        return f" {said} " in self._words and self._words.count(f" {written} ") == 1
+
+    @cached_property
+    def _words(self) -> str:
+        return f" {' '.join(_WORD.findall(plain(self.text).casefold()))} "
+
+
+def _split(letters: str, start: int, end: int, breaks: set[int]) -> str:
+    return "".join(" " * (at in breaks) + letters[at] for at in range(start, end)).lstrip()
+
+
+def _shared(text: str, marks: str) -> int:
+    """How much of the start of `text` spells the start of `marks`, spacing aside."""
+    marks, length = "".join(marks.split()), 0
+    for at, character in enumerate(text if marks else ""):
+        if character.isspace():
+            continue
+        if not marks.startswith(spelled := plain(character)):
+            break
+        marks, length = marks[len(spelled) :], at + 1
+    return length
