@@ -86,6 +86,7 @@ class Answer(Record):
     closest: Quote | None = None
     attempts: tuple[Attempt, ...] = ()
     shaped_by: tuple[int, ...] = ()
+    reader: str = ""
     outdated: bool = False
 
 
@@ -112,9 +113,18 @@ class Review(Record):
     moves: tuple[Move, ...] = ()
     """What changed since this contract's previous review."""
     outdated: bool = False
+    reused: bool = Field(default=False, exclude=True)
+    """True when it was already saved, and nothing had to be run."""
 
     def answer(self, question: int) -> Answer:
         return {answer.question: answer for answer in self.answers}[question]
+
+
+class Failure(Record):
+    """A file in a batch that could not be reviewed."""
+
+    file: str
+    error: str
 
 
 def overlap(these: Iterable[Quote], those: Iterable[Quote]) -> bool:

@@ -26,3 +26,41 @@ class Case(Record):
 
     def met_by(self, answer: Label | None, quotes: tuple[Quote, ...]) -> bool:
         return answer == self.answer and (not self.quoted or overlap(quotes, self.quotes))
+
+
+class Correction(Record):
+    """A lawyer's statement of the right answer, before it is checked against the contract."""
+
+    question: int | str
+    answer: Label
+    quotes: tuple[str, ...] = ()
+    starts: tuple[int, ...] = ()
+    """Where each quote starts, if known; it picks among repeated passages."""
+    because: str = ""
+    words: str = ""
+    """The sentence exactly as she typed it."""
+
+
+class Pending(Record):
+    """An agent's correction, which changes nothing until a person confirms it."""
+
+    id: int
+    contract: str
+    correction: Correction
+    by: str
+    at: str
+
+
+Outcome = Literal["adopted", "not_needed", "conflict", "no_fix", "rejected", "pending"]
+
+
+class Standing(Record):
+    """How a case last fared."""
+
+    outcome: Outcome
+    against: tuple[int, ...] = ()
+    """For a conflict: the cases that each fix would break."""
+
+    @property
+    def passed(self) -> bool:
+        return self.outcome in ("adopted", "not_needed")

@@ -1,0 +1,29 @@
+"""Why each workflow differs from the one before it."""
+
+from typing import Literal
+
+from corrigenda.core.base import Record
+
+
+class Check(Record):
+    """One adoption test. It holds no contract's words, because history outlives `forget`."""
+
+    name: str
+    passed: bool
+    detail: str
+
+
+class Change(Record):
+    """A change has the number of the workflow that it made."""
+
+    number: int = 0
+    kind: Literal["setup", "learned", "withdrawn"]
+    why: str = ""
+    question: str | None = None
+    case: int | None = None
+    narrow: bool = False
+    tests: tuple[Check, ...] = ()
+    revokes: tuple[int, ...] = ()
+    """The learned changes that a withdrawal took out of force."""
+    by: str = ""
+    at: str = ""

@@ -1,0 +1,113 @@
+"""Corrections, and the cases that they and approvals become."""
+
+import json
+
+from corrigenda.core.cases import Case, Correction, Pending, Standing
+from corrigenda.memory.contracts import Contracts, check_evidence
+from corrigenda.memory.database import Database, Row, now
+
+IN_FORCE = "id NOT IN (SELECT case_id FROM withdrawals)"
+
+
+class Cases:
+    def __init__(self, db: Database, contracts: Contracts) -> None:
+        self._db, self._contracts = db, contracts
+
+    def add_correction(
+        self, contract: str, correction: Correction, *, by: str, pending: bool = False
+    ) -> int:
+        return self._db.insert(
+            "corrections",
+            contract=contract,
+            words=correction.words,
+            body=correction.model_dump_json(),
+            pending=pending,
+            by=by,
+            at=now(),
+        )
+
+    def pending(self) -> list[Pending]:
+        rows = self._db.rows(
+            "SELECT * FROM corrections"
+            " WHERE pending AND id NOT IN (SELECT correction FROM decisions) ORDER BY id"
+        )
+        return [Pending(**row, correction=json.loads(row["body"])) for row in rows]
+
+    def decide(self, pending: Pending, *, accepted: bool, by: str) -> None:
+        self._db.insert(
+            "decisions",
+            correction=pending.id,
+            contract=pending.contract,
+            accepted=accepted,
+            by=by,
+            at=now(),
+        )
+
+    def next_id(self) -> int:
+        return int(self._db.value("SELECT seq FROM sqlite_sequence WHERE name = 'cases'") or 0) + 1
+
+    def add(self, case: Case, *, correction: int | None = None) -> None:
+        with self._db.transaction():
+            text = self._contracts.text(case.contract)
+            check_evidence(text, case.answer, case.quotes, what=f"The case for {case.question}")
+            self._db.insert(
+                "cases",
+                id=case.id,
+                contract=case.contract,
+                question=case.question,
+                body=case.model_dump_json(),
+                correction=correction,
+            )
+
+    def withdraw(self, case: Case, *, why: str, by: str) -> None:
+        self._db.insert(
+            "withdrawals", case_id=case.id, contract=case.contract, why=why, by=by, at=now()
+        )
+
+    def get(self, id: int) -> Case | None:
+        return next(iter(self._select("id = ?", id)), None)
+
+    def all(self) -> list[Case]:
+        """Withdrawn ones too."""
+        return self._select("1")
+
+    def in_force(self, *, contract: str | None = None, question: str | None = None) -> list[Case]:
+        wanted = {"contract": contract, "question": question}
+        given = {column: value for column, value in wanted.items() if value is not None}
+        where = " AND ".join([IN_FORCE, *(f"{column} = ?" for column in given)])
+        return self._select(where, *given.values())
+
+    def words(self, case: int) -> str:
+        """The correction behind a case, word for word."""
+        sql = "SELECT words FROM corrections WHERE id = (SELECT correction FROM cases WHERE id = ?)"
+        return self._db.value(sql, case) or ""
+
+    def withdrawals(self) -> dict[int, Row]:
+        return {row["case_id"]: row for row in self._db.rows("SELECT * FROM withdrawals")}
+
+    def mark(self, case: Case, standing: Standing) -> None:
+        self._db.insert(
+            "outcomes",
+            case_id=case.id,
+            contract=case.contract,
+            outcome=standing.outcome,
+            against=json.dumps(standing.against),
+            at=now(),
+        )
+
+    def standings(self, question: str | None = None) -> dict[int, Standing]:
+        """The latest outcome of each case. One that is missing has not been tested yet."""
+        rows = self._db.rows(
+            "SELECT case_id, outcome, against FROM outcomes JOIN cases ON cases.id = case_id"
+            " WHERE ? IS NULL OR question = ? ORDER BY outcomes.id",
+            question,
+            question,
+        )
+        return {
+            row["case_id"]: Standing(outcome=row["outcome"], against=json.loads(row["against"]))
+            for row in rows
+        }
+
+    def _select(self, where: str, *values: object) -> list[Case]:
+        rows = self._db.rows(f"SELECT body FROM cases WHERE {where} ORDER BY id", *values)
+        return [Case.model_validate_json(row["body"]) for row in rows]

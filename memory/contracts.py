@@ -1,0 +1,84 @@
+"""Stored contracts, and the last check that a quote is really in one."""
+
+import json
+from collections.abc import Sequence
+
+from corrigenda.core.answers import Label, Quote
+from corrigenda.core.contract import Contract
+from corrigenda.core.errors import StoreError
+from corrigenda.memory.database import Database, now
+
+
+class Contracts:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def add(self, contract: Contract) -> Contract:
+        """Store it unless its bytes or its text are known. Returns the stored one."""
+        with self._db.transaction():
+            stored = self.known(contract)
+            if stored is None:
+                stored = contract
+                self._db.insert(
+                    "contracts",
+                    id=contract.id,
+                    name=contract.name,
+                    at=now(),
+                    position=(self._db.value("SELECT max(position) FROM contracts") or 0) + 1,
+                    layout=contract.model_dump_json(exclude={"text", "name"}),
+                    text=contract.text,
+                )
+            if contract.file_hash:
+                self._db.execute(
+                    "INSERT OR IGNORE INTO files VALUES (?, ?)", contract.file_hash, stored.id
+                )
+            return stored
+
+    def get(self, id: str) -> Contract | None:
+        for row in self._db.rows("SELECT name, text, layout FROM contracts WHERE id = ?", id):
+            return Contract(name=row["name"], text=row["text"], **json.loads(row["layout"]))
+        return None
+
+    def by_file(self, file_hash: str | None) -> Contract | None:
+        id = self._db.value("SELECT contract FROM files WHERE hash = ?", file_hash)
+        return self.get(id) if id else None
+
+    def known(self, contract: Contract) -> Contract | None:
+        return self.by_file(contract.file_hash) or self.get(contract.id)
+
+    def names(self) -> dict[str, str]:
+        """Each contract's name by its id, oldest first."""
+        rows = self._db.rows("SELECT id, name FROM contracts ORDER BY position")
+        return {row["id"]: row["name"] for row in rows}
+
+    def count(self) -> int:
+        return int(self._db.value("SELECT count(*) FROM contracts"))
+
+    def newest(self, limit: int) -> list[str]:
+        rows = self._db.rows("SELECT id FROM contracts ORDER BY position DESC LIMIT ?", limit)
+        return [row["id"] for row in rows]
+
+    def erase(self, id: str, *, by: str) -> None:
+        """Delete a contract and every row that names it, leaving a tombstone."""
+        with self._db.transaction():
+            self._db.execute("DELETE FROM contracts WHERE id = ?", id)
+            self._db.insert("tombstones", contract=id, by=by, at=now())
+
+    def text(self, id: str) -> str:
+        text = self._db.value("SELECT text FROM contracts WHERE id = ?", id)
+        if text is None:
+            raise StoreError(f"Contract {id} is not in the project, so nothing was saved.")
+        return str(text)
+
+
+def check_evidence(text: str, answer: Label | None, quotes: Sequence[Quote], *, what: str) -> None:
+    """Refuse a quote that is not the contract's own text, and a yes or no without one."""
+    if answer in ("yes", "no") and not quotes:
+        raise StoreError(f'{what} is "{answer}" with no quote, so nothing was saved.')
+    for quote in quotes:
+        inside = 0 <= quote.start < quote.end <= len(text)
+        if not inside or not quote.text.strip() or text[quote.start : quote.end] != quote.text:
+            raise StoreError(
+                f"{what} has a quote that is not the contract's text at {quote.start} to"
+                f" {quote.end}, so nothing was saved."
+            )

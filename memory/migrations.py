@@ -1,0 +1,63 @@
+"""The schema. A released migration is never edited; a later one changes what it made.
+
+Every row that holds or derives from a contract's words names that contract and goes with it,
+which is what lets `forget` be the one exception to append-only history.
+"""
+
+from sqlite_utils import Database, Migrations
+
+migrations = Migrations("corrigenda")
+
+OWNER = "contract TEXT NOT NULL REFERENCES contracts(id) ON DELETE CASCADE"
+SERIAL = "INTEGER PRIMARY KEY AUTOINCREMENT"
+
+
+@migrations()
+def m001_first_release(db: Database) -> None:
+    tables = {
+        "contracts": "id TEXT PRIMARY KEY, name TEXT NOT NULL, at TEXT NOT NULL,"
+        " position INTEGER NOT NULL UNIQUE, layout TEXT NOT NULL, text TEXT NOT NULL",
+        "files": f"hash TEXT PRIMARY KEY, {OWNER}",
+        "tombstones": "contract TEXT NOT NULL, by TEXT NOT NULL, at TEXT NOT NULL",
+        "lessons": "key TEXT PRIMARY KEY, body TEXT",
+        "workflows": "number INTEGER PRIMARY KEY, fingerprint TEXT NOT NULL, body TEXT NOT NULL,"
+        " question TEXT, change TEXT NOT NULL",
+        "moves": f"workflow INTEGER NOT NULL REFERENCES workflows(number), {OWNER},"
+        " body TEXT NOT NULL",
+        "reviews": f"id {SERIAL}, {OWNER}, workflow INTEGER NOT NULL REFERENCES workflows(number),"
+        " at TEXT NOT NULL, usage TEXT NOT NULL, moves TEXT NOT NULL",
+        "answers": f"review INTEGER NOT NULL REFERENCES reviews(id) ON DELETE CASCADE, {OWNER},"
+        " question TEXT NOT NULL, fingerprint TEXT NOT NULL, answer TEXT, status TEXT NOT NULL,"
+        " confidence REAL NOT NULL, body TEXT NOT NULL, PRIMARY KEY (review, question)",
+        "corrections": f"id {SERIAL}, {OWNER}, words TEXT NOT NULL, body TEXT NOT NULL,"
+        " pending INTEGER NOT NULL, by TEXT NOT NULL, at TEXT NOT NULL",
+        "decisions": "correction INTEGER PRIMARY KEY REFERENCES corrections(id) ON DELETE CASCADE,"
+        f" {OWNER}, accepted INTEGER NOT NULL, by TEXT NOT NULL, at TEXT NOT NULL",
+        "cases": f"id {SERIAL}, {OWNER}, question TEXT NOT NULL, body TEXT NOT NULL,"
+        " correction INTEGER REFERENCES corrections(id) ON DELETE CASCADE",
+        "withdrawals": "case_id INTEGER PRIMARY KEY REFERENCES cases(id) ON DELETE CASCADE,"
+        f" {OWNER}, why TEXT NOT NULL, by TEXT NOT NULL, at TEXT NOT NULL",
+        "outcomes": f"id {SERIAL}, case_id INTEGER NOT NULL REFERENCES cases(id) ON DELETE CASCADE,"
+        f" {OWNER}, outcome TEXT NOT NULL, against TEXT NOT NULL, at TEXT NOT NULL",
+        "cache": "contract TEXT NOT NULL, key TEXT NOT NULL, value BLOB NOT NULL,"
+        " PRIMARY KEY (contract, key)",
+    }
+    refuse = "BEGIN SELECT RAISE(ABORT, 'history is append-only'); END"
+    for name, columns in tables.items():
+        db.execute(f"CREATE TABLE {name} ({columns})")
+        if name not in ("lessons", "cache"):
+            db.execute(f"CREATE TRIGGER {name}_no_update BEFORE UPDATE ON {name} {refuse}")
+        if OWNER in columns:
+            db.execute(f"CREATE INDEX {name}_contract ON {name} (contract)")
+            db.execute(
+                f"CREATE TRIGGER {name}_no_delete BEFORE DELETE ON {name}"
+                f" WHEN EXISTS (SELECT 1 FROM contracts WHERE id = OLD.contract) {refuse}"
+            )
+    db.execute(f"CREATE TRIGGER workflows_no_delete BEFORE DELETE ON workflows {refuse}")
+    for name, column in (
+        ("workflows", "question"),
+        ("moves", "workflow"),
+        ("cases", "question"),
+        ("outcomes", "case_id"),
+    ):
+        db.execute(f"CREATE INDEX {name}_{column} ON {name} ({column})")

@@ -1,0 +1,43 @@
+"""A project's database."""
+
+from pathlib import Path
+
+from corrigenda.memory.cases import Cases
+from corrigenda.memory.contracts import Contracts
+from corrigenda.memory.database import Database
+from corrigenda.memory.reviews import Reviews
+from corrigenda.memory.workflows import Workflows
+
+
+class StoredCache:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def get(self, contract: str, key: str) -> bytes | None:
+        sql = "SELECT value FROM cache WHERE contract = ? AND key = ?"
+        value: bytes | None = self._db.value(sql, contract, key)
+        return value
+
+    def put(self, contract: str, key: str, value: bytes) -> None:
+        sql = "INSERT OR REPLACE INTO cache VALUES (?, ?, ?)"
+        self._db.execute_unsynced(sql, contract, key, value)
+
+    def purge(self) -> None:
+        """Drop all that could echo an erased contract.
+
+        That is whatever belongs to no stored contract, as disguised copies do, and every reply
+        of a language model, which may have been shown the contract as a precedent.
+        """
+        self._db.execute(
+            "DELETE FROM cache WHERE key LIKE 'llm:%' OR contract NOT IN (SELECT id FROM contracts)"
+        )
+
+
+class Store:
+    def __init__(self, path: Path) -> None:
+        self.db = Database(path)
+        self.contracts = Contracts(self.db)
+        self.reviews = Reviews(self.db, self.contracts)
+        self.cases = Cases(self.db, self.contracts)
+        self.workflows = Workflows(self.db)
+        self.cache = StoredCache(self.db)

@@ -1,0 +1,91 @@
+"""Stored workflows, each with the change that made it.
+
+Lessons may hold a contract's words, so they live in rows of their own that can be emptied.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from corrigenda.core.answers import Move
+from corrigenda.core.base import Record
+from corrigenda.core.changes import Change
+from corrigenda.core.question import Playbook
+from corrigenda.memory.database import Database
+
+
+class SavedWorkflow(Record):
+    number: int
+    playbook: Playbook
+    reader: str
+    gate: str
+    lessons: dict[str, tuple[str, ...]]
+    """The keys of each question's lessons, by question id."""
+
+
+class Workflows:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def last_number(self) -> int:
+        return int(self._db.value("SELECT max(number) FROM workflows") or 0)
+
+    def get(self, number: int) -> SavedWorkflow | None:
+        body = self._db.value("SELECT body FROM workflows WHERE number = ?", number)
+        return SavedWorkflow.model_validate_json(body) if body else None
+
+    def add(
+        self,
+        workflow: SavedWorkflow,
+        change: Change,
+        *,
+        fingerprint: str,
+        lessons: Mapping[str, str],
+        moves: Sequence[Move] = (),
+    ) -> None:
+        with self._db.transaction():
+            for key, body in lessons.items():
+                self._db.execute("INSERT OR REPLACE INTO lessons VALUES (?, ?)", key, body)
+            self._db.insert(
+                "workflows",
+                number=workflow.number,
+                fingerprint=fingerprint,
+                body=workflow.model_dump_json(),
+                question=change.question,
+                change=change.model_dump_json(),
+            )
+            for move in moves:
+                body = move.model_dump_json()
+                self._db.insert(
+                    "moves", workflow=workflow.number, contract=move.contract, body=body
+                )
+
+    def changes(self, question: str | None = None) -> list[Change]:
+        sql = "SELECT change FROM workflows WHERE ? IS NULL OR question = ? ORDER BY number"
+        rows = self._db.rows(sql, question, question)
+        return [Change.model_validate_json(row["change"]) for row in rows]
+
+    def in_force(self, question: str | None = None) -> list[Change]:
+        """The learned changes that nothing has revoked, oldest first."""
+        changes = self.changes(question)
+        revoked = {number for change in changes for number in change.revokes}
+        return [c for c in changes if c.kind == "learned" and c.number not in revoked]
+
+    def moves(self, number: int) -> tuple[Move, ...]:
+        rows = self._db.rows("SELECT body FROM moves WHERE workflow = ? ORDER BY rowid", number)
+        return tuple(Move.model_validate_json(row["body"]) for row in rows)
+
+    def lesson(self, key: str) -> str | None:
+        """A lesson as JSON, or None once it has been erased."""
+        body: str | None = self._db.value("SELECT body FROM lessons WHERE key = ?", key)
+        return body
+
+    def has_lesson(self, key: str) -> bool:
+        return bool(self._db.value("SELECT body IS NOT NULL FROM lessons WHERE key = ?", key))
+
+    def lesson_keys(self) -> list[str]:
+        rows = self._db.rows("SELECT key FROM lessons WHERE body IS NOT NULL")
+        return [row["key"] for row in rows]
+
+    def erase_lessons(self, keys: Iterable[str]) -> None:
+        with self._db.transaction():
+            for key in keys:
+                self._db.execute("UPDATE lessons SET body = NULL WHERE key = ?", key)
