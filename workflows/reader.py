@@ -36,8 +36,8 @@ class Task(Record):
 class Reader(Protocol):
     """Proposes answers. Whatever it returns goes through the quote check and the gate.
 
-    Two attributes are optional: `runs`, how many runs must agree in a test when the reader
-    samples (default 1), and `usage`, a running total of its calls as a `Usage`.
+    Optional attributes bound what a correction's tests cost: `runs`, how many runs must agree when
+    the reader samples; `replay_limit` and `replay_chars`, how many stored contracts to replay.
     """
 
     @property

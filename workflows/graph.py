@@ -1,0 +1,104 @@
+"""Compiles a workflow to the LangGraph graph that reviews a contract.
+
+    load -> read -> learned steps -> check_quotes -> gate -> (ask_lawyer) -> (save)
+                                      ^        |
+                                      ask_again
+
+Nodes return plain JSON values, so that any checkpointer can hold the state in strict mode.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+from langgraph.graph import END, START, StateGraph
+from langgraph.graph.state import CompiledStateGraph
+from langgraph.types import Checkpointer
+
+from corrigenda.core.answers import Answer
+from corrigenda.core.contract import Contract
+from corrigenda.verifier.gate import Gate
+from corrigenda.workflows.asking import RETRIES, ask, ask_again, run_step
+from corrigenda.workflows.checking import check_draft, gate_answers
+from corrigenda.workflows.lessons import Step
+from corrigenda.workflows.reader import Reader, Task
+from corrigenda.workflows.state import Input, Output, State, Update, as_contract, plain
+from corrigenda.workflows.workflow import Workflow, steps_in
+
+ReviewGraph = CompiledStateGraph[State, None, Any, Any]
+Finish = Callable[[Contract, Sequence[Answer]], Sequence[Answer]]
+
+
+def compile_workflow(
+    workflow: Workflow,
+    reader: Reader,
+    gate: Gate,
+    *,
+    save: Finish | None = None,
+    ask_lawyer: Finish | None = None,
+    checkpointer: Checkpointer = None,
+) -> ReviewGraph:
+    """The graph takes `text` (or a `document`) and gives `answers`."""
+    playbook = workflow.playbook
+    tasks = {q.number: Task(question=q, lessons=workflow.learned(q.id)) for q in playbook.questions}
+
+    def load(state: State) -> Update:
+        contract = as_contract(state.text or state.document)
+        return {"contract": contract.model_dump(mode="json"), "checked": [], "retries": 0}
+
+    def read(state: State) -> Update:
+        asked = [tasks[playbook.question(n).number] for n in state.questions or tasks]
+        return {"drafts": plain(ask(reader, state.contract, asked))}
+
+    def learned_step(state: State, *, task: Task, step: Step) -> Update:
+        return {
+            "drafts": plain(
+                run_step(reader, state.contract, task, step, draft)
+                if draft.question == task.question.number
+                else draft
+                for draft in state.drafts
+            )
+        }
+
+    def check_quotes(state: State) -> Update:
+        checked = {c.draft.question: c for c in state.checked}
+        for draft in state.drafts:
+            earlier = checked[draft.question].attempts if draft.question in checked else ()
+            checked[draft.question] = check_draft(state.contract, draft, earlier)
+        return {"checked": plain(checked.values())}
+
+    def after_check(state: State) -> str:
+        missed = any(checked.misses for checked in state.checked)
+        return "ask_again" if missed and state.retries < RETRIES else "gate"
+
+    def retry(state: State) -> Update:
+        missed = [(tasks[c.draft.question], c) for c in state.checked if c.misses]
+        drafts = ask_again(reader, state.contract, missed)
+        return {"drafts": plain(drafts), "retries": state.retries + 1}
+
+    def run_gate(state: State) -> Update:
+        answers = gate_answers(gate, state.contract, playbook, state.checked, reader=reader.name)
+        return {"answers": plain(answers)}
+
+    def finish(state: State, *, hook: Finish) -> Update:
+        return {"answers": plain(hook(state.contract, state.answers))}
+
+    learned = {
+        f"question_{number}_step_{position}": partial(learned_step, task=task, step=step)
+        for number, task in tasks.items()
+        for position, step in enumerate(steps_in(task.lessons), 1)
+    }
+    hooks = {"ask_lawyer": ask_lawyer, "save": save}
+    before = {"load": load, "read": read, **learned, "check_quotes": check_quotes}
+    after = {"gate": run_gate} | {n: partial(finish, hook=h) for n, h in hooks.items() if h}
+
+    graph = StateGraph(State, input_schema=Input, output_schema=Output)
+    nodes: dict[str, Any] = {**before, "ask_again": retry, **after}
+    for name, node in nodes.items():
+        graph.add_node(name, node)
+    for start, end in (*pairwise([START, *before]), *pairwise([*after, END])):
+        graph.add_edge(start, end)
+    graph.add_conditional_edges("check_quotes", after_check, ["ask_again", "gate"])
+    graph.add_edge("ask_again", "check_quotes")
+    return graph.compile(checkpointer=checkpointer, name="corrigenda_review")
