@@ -1,0 +1,189 @@
+"""Rich Text Format, with the clause numbers that its writer stored and all changes accepted."""
+
+import codecs
+import re
+from dataclasses import dataclass, replace
+
+from corrigenda.core.contract import Contract
+from corrigenda.core.documents.draft import HIDDEN, STRUCK, TRACKED, Draft, table_row, tidy
+from corrigenda.core.documents.limits import check_length, check_nesting
+from corrigenda.core.documents.symbols import symbol
+
+_TOKEN = re.compile(
+    rb"\\(?P<word>[a-zA-Z]{1,32})(?P<number>-?\d{1,10})? ?|(?P<hex>(?:\\'[0-9a-fA-F]{2})++)"
+    rb"|\\(?P<sign>.)|(?P<brace>[{}])|(?P<text>[^\\{}]+)",
+    re.DOTALL,
+)
+_UNREAD = re.compile(
+    "colortbl|stylesheet|info|pict|objdata|fldinst|listtable|listoverridetable|revtbl|xe|tc|sn"
+    "|nonshppict|shprslt|nonesttables|(?:header|footer)[lrf]?|a?ftn(?:sep|sepc|cn)|pntxt[ab]"
+)
+_ASIDES = ("footnote", "shptxt")
+_CHARACTERS = {
+    **dict.fromkeys(("par", "line", "sect", "page", "nestrow", "\n", "\r"), "\n"),
+    **dict.fromkeys(("emspace", "enspace", "qmspace", "~"), " "),
+    **{"tab": "\t", "nestcell": "\t", "emdash": "—", "endash": "–", "bullet": "•", "_": "-"},
+    **{"lquote": "‘", "rquote": "’", "ldblquote": "“", "rdblquote": "”"},
+    **{"\\": "\\", "{": "{", "}": "}"},
+}
+_UNSEEN = {"deleted": TRACKED, "v": HIDDEN, "strike": STRUCK, "striked": STRUCK}
+_CODE_PAGES = {
+    **{77: 10000, 128: 932, 129: 949, 134: 936, 136: 950, 161: 1253, 162: 1254, 163: 1258},
+    **{177: 1255, 178: 1256, 186: 1257, 204: 1251, 222: 874, 238: 1250},
+}
+_SYMBOL_CHARSET = 2
+
+
+@dataclass(slots=True)
+class _Group:
+    destination: str = "body"
+    """Where text goes: "body", "aside", "fonts" or "nowhere"."""
+    unseen: frozenset[str] = frozenset()
+    font: int | None = None
+    fallback: int = 1
+    """How many characters follow a \\u for the sake of readers that lack Unicode."""
+
+
+def read_rtf(data: bytes) -> Contract:
+    return _Reader().read(data)
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self._draft = Draft()
+        self._groups = [_Group()]
+        self._words: dict[str, list[str]] = {"body": [], "aside": []}
+        self._lines: list[str] = []
+        self._cells: list[list[str]] = []
+        self._in_table = self._optional = False
+        self._code_page = 1252
+        self._charsets: dict[int | None, int] = {}
+        self._fonts: dict[int | None, str] = {}
+        self._skip = self._length = 0
+
+    def read(self, data: bytes) -> Contract:
+        at = data.index(b"{") + 1
+        while self._groups and (token := _TOKEN.match(data, at)):
+            at = token.end()
+            if token["brace"]:
+                self._brace(token["brace"])
+            elif token["word"] == b"bin":
+                at += max(0, int(token["number"] or 0))
+            elif name := token["word"] or token["sign"]:
+                number = token["number"]
+                self._control(name.decode("latin-1"), None if number is None else int(number))
+            elif token["hex"]:
+                self._text(bytes.fromhex(token["hex"].replace(b"\\'", b"").decode()))
+            else:
+                self._text(token["text"].translate(None, b"\r\n"))
+        if self._groups or data[at:].strip(b"\0\r\n }"):
+            self._draft.warn("Is damaged or cut short, so some of its text may be missing.")
+        self._in_table = False
+        self._end_paragraph()
+        return self._draft.finish()
+
+    def _brace(self, brace: bytes) -> None:
+        self._skip = 0
+        if brace == b"{":
+            self._groups.append(replace(self._groups[-1]))
+            check_nesting(len(self._groups))
+        else:
+            self._groups.pop()
+
+    def _control(self, name: str, number: int | None) -> None:
+        group = self._groups[-1]
+        optional, self._optional = self._optional, name == "*"
+        if group.destination == "nowhere":
+            return
+        if name in _ASIDES:
+            group.destination = "aside"
+            self._words["aside"].append("\n")
+        elif _UNREAD.fullmatch(name) or (optional and name not in ("shpinst", "nesttableprops")):
+            group.destination = "nowhere"
+            if name == "annotation":
+                self._draft.warn("Has comments, which were left out.")
+        elif name in _CHARACTERS:
+            self._write(_CHARACTERS[name])
+            if name in ("par", "\n", "\r") and group.destination == "body" and not group.unseen:
+                self._end_paragraph()
+        elif name in _UNSEEN:
+            group.unseen = group.unseen - {name} if number == 0 else group.unseen | {name}
+        elif name == "plain":
+            group.unseen, group.font = frozenset(), None
+        elif name == "revised":
+            self._draft.warn(TRACKED)
+        elif name in ("fonttbl", "sp"):
+            group.destination = "fonts" if name == "fonttbl" else "nowhere"
+        elif number is not None:
+            self._setting(group, name, number)
+        elif group.destination == "body":
+            self._table(name)
+
+    def _setting(self, group: _Group, name: str, number: int) -> None:
+        if name == "u":
+            code = number % 0x10000
+            private = 0xF000 <= code <= 0xF0FF
+            self._write(symbol(self._fonts.get(group.font, ""), code) if private else chr(code))
+            self._skip = group.fallback
+        elif name == "uc":
+            group.fallback = max(0, number)
+        elif name == "f":
+            group.font = number
+        elif name == "fcharset":
+            self._charsets[group.font] = number
+        elif name == "ansicpg":
+            self._code_page = number
+
+    def _table(self, name: str) -> None:
+        if name in ("intbl", "pard"):
+            self._in_table = name == "intbl"
+        elif name == "cell":
+            self._take_lines()
+            self._cells.append(self._lines)
+            self._lines = []
+        elif name == "row":
+            self._in_table = False
+            self._end_paragraph()
+
+    def _text(self, raw: bytes) -> None:
+        group = self._groups[-1]
+        raw, self._skip = raw[self._skip :], max(0, self._skip - len(raw))
+        charset = self._charsets.get(group.font, 0)
+        if group.destination == "fonts":
+            self._fonts[group.font] = raw[:64].decode("latin-1")
+        elif group.destination == "nowhere":
+            return
+        elif charset == _SYMBOL_CHARSET and len(raw.strip()) == 1:
+            font = self._fonts.get(group.font, "")
+            self._write("".join(symbol(font, code) for code in raw))
+        else:
+            self._write(raw.decode(_codec(_CODE_PAGES.get(charset, self._code_page)), "replace"))
+
+    def _write(self, text: str) -> None:
+        group = self._groups[-1]
+        if group.unseen:
+            for name in sorted(group.unseen) if text.strip() else ():
+                self._draft.warn(_UNSEEN[name])
+        elif group.destination in self._words:
+            self._words[group.destination].append(text)
+            self._length += len(text)
+            check_length(self._length)
+
+    def _take_lines(self) -> None:
+        for words in self._words.values():
+            self._lines += filter(None, map(tidy, "".join(words).split("\n")))
+            words.clear()
+
+    def _end_paragraph(self) -> None:
+        self._take_lines()
+        if not self._in_table:
+            for line in table_row(self._cells) + self._lines:
+                self._draft.add(line)
+            self._cells, self._lines = [], []
+
+
+def _codec(code_page: int) -> str:
+    try:
+        return codecs.lookup("mac_roman" if code_page == 10000 else f"cp{code_page}").name
+    except LookupError:
+        return "cp1252"
