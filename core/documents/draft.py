@@ -56,10 +56,11 @@ class Draft:
         self._warnings: dict[str, None] = {}
 
     def add(self, text: str, *, furniture: bool = False, runs_on: bool = False) -> None:
-        """Add a line, or with `runs_on` the rest of the last one."""
+        """Add a line, or with `runs_on` the rest of the last one, unless furniture came between."""
         if not (text := tidy(text)):
             return
-        if runs_on and self._parts:
+        after_furniture = self._furniture and self._furniture[-1][1] == self._length - 1
+        if runs_on and self._parts and not after_furniture:
             self._parts[-1] = " "
         if furniture:
             self._furniture.append((self._length, self._length + len(text)))

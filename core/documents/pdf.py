@@ -1,24 +1,178 @@
-"""PDF files."""
+"""PDF files: each page's words from its text layer or by OCR, then put in reading order."""
 
+import logging
+import re
 import threading
+from collections import Counter
 
 import pypdfium2 as pdfium
+import pypdfium2.raw as raw
 
 from corrigenda.core.contract import Contract
-from corrigenda.core.documents.draft import Draft
-from corrigenda.core.documents.limits import Unreadable
+from corrigenda.core.documents import ocr
+from corrigenda.core.documents.draft import HIDDEN, Draft
+from corrigenda.core.documents.furniture import Line, find_furniture
+from corrigenda.core.documents.limits import MAX_OCR_PAGES, MAX_PAGES, Unreadable, check_length
+from corrigenda.core.documents.pdf_lines import merged, pieces_of, rows_of
+from corrigenda.core.documents.pdf_order import Row, blocks_of
+from corrigenda.core.documents.pdf_page import Page, picture, read_page
+from corrigenda.core.documents.pdf_paragraphs import Flowed, Joiner, continues, flow, usual_pitch
 
-_LOCK = threading.Lock()
+_PDFIUM = threading.Lock()
+"""PDFium is not thread-safe, even across documents."""
+_INSTALL = "Install Tesseract, which reads it by OCR, or use a copy with text."
 
 
 def read_pdf(data: bytes) -> Contract:
-    draft = Draft()
+    draft, pdf = Draft(), None
     try:
-        with _LOCK, pdfium.PdfDocument(data) as pdf:
-            for page in pdf:
-                draft.start_page()
-                for line in page.get_textpage().get_text_range().splitlines():
-                    draft.add(line)
+        with _PDFIUM:
+            pdf = pdfium.PdfDocument(data)
+            if raw.FPDF_GetFormType(pdf) == raw.FORMTYPE_XFA_FULL:
+                raise Unreadable("is a dynamic Adobe form. Print it to PDF from Acrobat Reader.")
+            if raw.FPDFDoc_GetAttachmentCount(pdf) > 0:
+                draft.warn("Has attached files, which were not read.")
+        pages = _read_pages(pdf)
+        recognised = _recover(pdf, pages, draft)
     except pdfium.PdfiumError as error:
+        if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+            raise Unreadable("is password-protected. Save a copy without the password.") from error
         raise Unreadable("is a damaged PDF. Save or download it again.") from error
-    return draft.finish()
+    finally:
+        if pdf is not None:
+            with _PDFIUM:
+                pdf.close()
+    if any(page.hidden for page in pages):
+        draft.warn(HIDDEN)
+    _write(pages, draft)
+    return draft.finish(ocr=recognised)
+
+
+def _read_pages(pdf: pdfium.PdfDocument) -> list[Page]:
+    with _PDFIUM:
+        count = len(pdf)
+    if count > MAX_PAGES:
+        raise Unreadable(f"has more than {MAX_PAGES:,} pages. Split it into its agreements.")
+    pages, length = [], 0
+    for index in range(count):
+        with _PDFIUM:
+            page = read_page(pdf, index)
+        page.words = pieces_of(page.words)
+        pages.append(page)
+        check_length(length := length + sum(len(piece.text) for piece in page.words))
+    return pages
+
+
+def _recover(pdf: pdfium.PdfDocument, pages: list[Page], draft: Draft) -> bool:
+    """Read scanned and garbled pages by OCR, warn of what stays unread, and say if OCR was used."""
+    garbled = [index for index, page in enumerate(pages) if _is_garbled(_text(page))]
+    scanned = [index for index, page in enumerate(pages) if _is_scan(page)]
+    wanted, read = sorted({*garbled, *scanned}), []
+    if installed := bool(wanted) and ocr.is_installed():
+        if len(wanted) > MAX_OCR_PAGES:
+            raise Unreadable(f"has more than {MAX_OCR_PAGES} pages that need OCR. Split it.")
+        logging.getLogger("corrigenda").info("Reading %s by OCR.", _named(wanted))
+        for index in wanted:
+            with _PDFIUM:
+                image, scale = picture(pdf, index, ocr.DPI)
+            words = ocr.recognise(image, scale)
+            if index in garbled or sum(len(w.text) for w in words) > len(_text(pages[index])):
+                pages[index] = Page(pieces_of(words))
+                read += [index] if words else []
+    unread = [index for index in wanted if index not in read]
+    if unread and len(unread) == sum(bool(p.words) or i in wanted for i, p in enumerate(pages)):
+        if installed and not any(page.words for page in pages):
+            raise Unreadable("has no text that OCR could make out. Scan it again at 300 dpi.")
+        if not installed:
+            cause = "has a damaged text layer" if garbled else "is a scan without text"
+            raise Unreadable(f"{cause}. {_INSTALL}")
+    read += (index for index, page in enumerate(pages) if page.recognised and page.words)
+    empty = [index for index, page in enumerate(pages) if not page.words]
+    damaged = [i for i, page in enumerate(pages) if "\ufffd" in _text(page) or i in garbled]
+    for indices, warning in (
+        (read, "The text of {} comes from OCR. Check quotes and figures against the original."),
+        ([] if installed else unread, "The wording on {} could not be read. " + _INSTALL),
+        ([i for i in damaged if i not in read], "The text layer is damaged on {}."),
+        (empty, "No text was found on {}."),
+    ):
+        if indices:
+            draft.warn(warning.format(_named(sorted(indices))))
+    return bool(read)
+
+
+def _text(page: Page) -> str:
+    return " ".join(piece.text for piece in page.words)
+
+
+def _is_scan(page: Page) -> bool:
+    """A scan may still carry a little text, such as a signing service's stamp."""
+    length = len(_text(page))
+    if page.recognised:
+        return False
+    return (length < 400 and page.pictured > 0.5) or (
+        length < 100 and (page.drawn or page.pictured > 0.1)
+    )
+
+
+def _is_garbled(text: str) -> bool:
+    """Whether a font without a character map has turned the wording into other symbols."""
+    if text.count("\ufffd") > len(text) / 20:
+        return True
+    words = re.findall(r"[A-Za-z]{4,}", text)
+    unsayable = sum(bool(re.search(r"[^aeiouy]{5}|^[^aeiouy]+$", w, re.I)) for w in words)
+    legible = sum(c.isalnum() or c in " _.…-" or c >= "\u0300" for c in text)
+    return (len(words) > 20 and unsayable > len(words) / 3) or legible < len(text) / 2 - 50
+
+
+def _named(indices: list[int]) -> str:
+    runs: list[list[int]] = []
+    for number in (index + 1 for index in indices):
+        if runs and number == runs[-1][-1] + 1:
+            runs[-1][1:] = [number]
+        else:
+            runs.append([number])
+    return f"page{'s' * (len(indices) > 1)} " + ", ".join("–".join(map(str, run)) for run in runs)
+
+
+def _write(pages: list[Page], draft: Draft) -> None:
+    sheets = [rows_of(page.words) for page in pages]
+    furniture = find_furniture([_lines(rows) for rows in sheets])
+    bodies = [
+        blocks_of([row for index, row in enumerate(rows) if (number, index) not in furniture])
+        for number, rows in enumerate(sheets)
+    ]
+    blocks = [block for body in bodies for block in body]
+    pitch = usual_pitch(blocks)
+    joiner = Joiner(line.text for block in blocks for line in block)
+    rights = sorted(line.right for block in blocks for line in block)
+    widest = rights[-1 - len(rights) // 10] if rights else 0
+    stamps = Counter(page.aslant for page in pages)
+    last: Flowed | None = None
+    for number, (rows, body) in enumerate(zip(sheets, bodies, strict=True)):
+        margins = [index for index in range(len(rows)) if (number, index) in furniture]
+        headers = sum(index == place for place, index in enumerate(margins))
+        draft.start_page()
+        for index in margins[:headers]:
+            draft.add(merged(rows[index]).text, furniture=True)
+        paragraphs: list[list[str]] = [[]]  # The first is the rest of the last page's paragraph.
+        for block in body:
+            for index, line in enumerate(flow(block, widest)):
+                below = last is not None and (index > 0 or line.line.top > last.line.top)
+                if not (last and continues(last, line.line, pitch if below else None)):
+                    paragraphs.append([])
+                paragraphs[-1].append(line.line.text)
+                last = line
+        for index, lines in enumerate(paragraphs):
+            draft.add(joiner.join(lines), runs_on=not index)
+        for index in margins[headers:]:
+            draft.add(merged(rows[index]).text, furniture=True)
+        aslant = pages[number].aslant
+        draft.add(aslant, furniture=stamps[aslant] > 1)
+
+
+def _lines(rows: list[Row]) -> list[Line]:
+    lines = [merged(row) for row in rows]
+    return [
+        Line(line.text, not index or line.top - lines[index - 1].bottom > 0.4 * line.height)
+        for index, line in enumerate(lines)
+    ]
