@@ -10,6 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from corrigenda.core.answers import Usage
 from corrigenda.core.base import digest
+from corrigenda.core.meter import record_usage
 from corrigenda.workflows.llm.failures import (
     BadReplyError,
     CutOffError,
@@ -57,7 +58,7 @@ class Chat:
         prompt: str | Messages,
         shape: type[Shape],
         *,
-        schema: Mapping[str, Any] | None = None,
+        schema: dict[str, Any] | None = None,
         retries: int | None = None,
     ) -> Shape:
         """A reply that fits `shape`. The strict schema sent is `shape`'s own, or else `schema`."""
@@ -67,7 +68,7 @@ class Chat:
             "json_schema": {
                 "name": shape.__name__.lower(),
                 "strict": True,
-                "schema": schema or _strict(shape.model_json_schema()),
+                "schema": _strict(schema or shape.model_json_schema()),
             },
         }
         for _ in range(self.settings.retries if retries is None else retries):
@@ -110,8 +111,10 @@ class Chat:
             except BadReplyError as error:
                 raise self._bad(str(error), "check OPENAI_BASE_URL") from None
             finally:
+                cost += Usage(seconds=time.monotonic() - began)
+                record_usage(cost)
                 with self._lock:
-                    self.usage += cost + Usage(seconds=time.monotonic() - began)
+                    self.usage += cost
         # Ollama cuts a long prompt without a word. No tokenizer has fewer tokens than words.
         if SMALLEST_CONTEXT <= cost.input_tokens < words:
             raise PromptTooLongError(f"The server read only {cost.input_tokens} tokens of a prompt")

@@ -6,6 +6,7 @@ from corrigenda.core.answers import Draft, Usage
 from corrigenda.core.base import digest
 from corrigenda.core.cache import Cache, MemoryCache
 from corrigenda.core.contract import Contract
+from corrigenda.verifier.quotes import index_of
 from corrigenda.workflows.lessons import Guidance, Precedent, Step
 from corrigenda.workflows.llm import prompts
 from corrigenda.workflows.llm.chat import Chat
@@ -105,7 +106,8 @@ def _draft(contract: Contract, task: Task, readings: Sequence[Reading]) -> Draft
         cases += task.step.cases
     # A part that is silent says nothing against a part that speaks.
     speaking = [r for r in readings if r.answer != "not mentioned"]
-    speaking = [r for r in speaking if _quotes_truly(contract, r)] or speaking
+    if len(speaking) > 1:
+        speaking = [r for r in speaking if _quotes_truly(contract, r)] or speaking
     answers = [reading.answer for reading in speaking]
     chosen = max(speaking, key=lambda r: answers.count(r.answer), default=readings[0])
     quotes = [quote for r in speaking if r.answer == chosen.answer for quote in r.quotes]
@@ -131,8 +133,7 @@ def _found_it(contract: Contract, step: Step, reading: Reading) -> bool:
 
 
 def _quotes_truly(contract: Contract, reading: Reading) -> bool:
-    text = " ".join(contract.text.split())
-    return any(quote.strip() and " ".join(quote.split()) in text for quote in reading.quotes)
+    return any(index_of(contract).find(quote).found for quote in reading.quotes)
 
 
 def _weighed(draft: Draft, opinion: Draft | None) -> Draft:
