@@ -1,0 +1,1 @@
+"""Corrigenda as tools for other people's agents, over the Model Context Protocol."""
