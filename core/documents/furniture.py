@@ -11,13 +11,14 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-_DEPTH = 6
-"""The most lines that a header or footer has."""
+_DEPTH = 9
+"""More lines than a header or footer has."""
 _LONGEST = 250
 _PAGE_LABEL = re.compile(
     r"[-–—\[( ]*page ?\d{1,4}(?: ?(?:of|/) ?\d{1,4})?[-–—\]) ]*"
     r"|[-–—] ?(?:\d{1,4}|[ivx]{1,5}) ?[-–—]"
 )
+_PAGE_OF = re.compile(r"\bpage (\d{1,4}) ?(?:of|/) ?\d{1,4}\b")
 _BARE_NUMBER = re.compile(r"(?:[a-z]-)?(\d{1,4})(?: ?(?:of|/) ?\d{1,4})?")
 _HEADING = re.compile(
     r"(?:article|section|clause|schedule|exhibit|annex\w*|appendix|attachment|part) \d+\b(?!.*\d)"
@@ -36,11 +37,6 @@ class Line(NamedTuple):
     """Whether blank space parts it from the line before."""
 
 
-def is_page_label(text: str) -> bool:
-    """Whether `text` can be nothing but a page number, such as "Page 2 of 5" or "- 2 -"."""
-    return len(text) < 200 and bool(_PAGE_LABEL.fullmatch(_fold(text)))
-
-
 def find_furniture(pages: Sequence[Sequence[Line]]) -> set[Place]:
     found: set[Place] = set()
     for top in (True, False):
@@ -50,23 +46,27 @@ def find_furniture(pages: Sequence[Sequence[Line]]) -> set[Place]:
             for index in edge:
                 for key in _keys(pages[page][index].text, page):
                     seen[key].add(page)
-        for page, edge in enumerate(edges):
-            lines, pending = pages[page], []
-            for index in edge:
-                text = lines[index].text
-                repeats = max((len(seen[key]) for key in _keys(text, page)), default=0)
-                if not _is_running(text, page, repeats, len(pages)):
+        for page, (lines, edge) in enumerate(zip(pages, edges, strict=True)):
+            repeats = [
+                max((len(seen[key]) for key in _keys(lines[index].text, page)), default=0)
+                for index in edge
+            ]
+            # If even the body recurs, the file holds copies of a page, such as one for each signer.
+            copied = min(repeats, default=0) > 1
+            for depth, (index, times) in enumerate(zip(edge, repeats, strict=True)):
+                text = _fold(lines[index].text)
+                numbered = _is_page_number(text, page, times, len(pages))
+                if not numbered and (copied or not _is_running(text, times, len(pages))):
                     break
-                pending.append((page, index))
                 inner = index + top
-                if inner in (0, len(lines)) or lines[inner].apart or is_page_label(text):
-                    found.update(pending)
+                if inner in (0, len(lines)) or lines[inner].apart or _PAGE_OF.search(text):
+                    found.update((page, outer) for outer in edge[: depth + 1])
     return found
 
 
 def find_page_numbers(lines: Sequence[Line]) -> set[int]:
     """Page numbers in text without page breaks: labels, and bare numbers a page apart."""
-    found = {index for index, line in enumerate(lines) if is_page_label(line.text)}
+    found = {index for index, line in enumerate(lines) if _PAGE_LABEL.fullmatch(_fold(line.text))}
     numbers, offset = [], 0
     for index, line in enumerate(lines):
         alone = line.apart and (index + 1 == len(lines) or lines[index + 1].apart)
@@ -93,20 +93,23 @@ def _keys(text: str, page: int) -> Iterator[object]:
     if len(text := _fold(text)) > _LONGEST:
         return
     yield text.replace(" ", "")
+    if (label := _PAGE_OF.search(text)) and not _OPERATIVE.search(text):
+        yield int(label[1]) - page
     if not _HEADING.match(text) or re.fullmatch(r"\d+\.", text):
         for number in re.finditer(r"\d{1,9}", text):
             rest = text[: number.start()] + "#" + text[number.end() :]
             yield rest.replace(" ", ""), int(number[0]) - page
 
 
-def _is_running(text: str, page: int, repeats: int, pages: int) -> bool:
-    if is_page_label(text):
-        return True
-    text = _fold(text)
+def _is_page_number(text: str, page: int, repeats: int, pages: int) -> bool:
     if number := _BARE_NUMBER.fullmatch(text):
         counted = int(number[1])
         return counted == page + 1 or (repeats > 1 and counted <= pages + 1) or repeats > 2
-    if _SIGNATURE.match(text):
+    return bool(_PAGE_LABEL.fullmatch(text))
+
+
+def _is_running(text: str, repeats: int, pages: int) -> bool:
+    if _BARE_NUMBER.fullmatch(text) or _SIGNATURE.match(text):
         return False
     if _OPERATIVE.search(text):  # A notice on every page, but not a clause that happens to recur.
         return repeats >= max(3, pages - 1) or (repeats == pages == 2 and "page" in text)

@@ -54,7 +54,9 @@ def read_html(text: str) -> Contract:
         for page in "\n".join(lines).split(_BREAK)
         if page.strip()
     ]
-    furniture = find_furniture(pages) if len(pages) > 1 else set()
+    # Rules a few lines apart divide clauses, not pages.
+    paged = len(pages) > 1 and sum(map(len, lines)) > 800 * len(pages)
+    furniture = find_furniture(pages) if paged else set()
     for number, page in enumerate(pages):
         loose = find_page_numbers(page)
         for index, line in enumerate(page):

@@ -4,6 +4,8 @@ Geometry finds a gutter, but cannot tell two columns from a table's rows. The or
 usually can, since word processors finish one cell or column before they start the next.
 """
 
+import math
+import re
 from collections import Counter
 from itertools import groupby
 from statistics import median
@@ -73,8 +75,7 @@ def _read_apart(band: list[Row], x: float) -> list[list[Row]]:
     parts: list[list[Row]] = []
     for group in groups:
         sides = [rows_of(p for p in group if (p.left >= x) == side) for side in (False, True)]
-        # A label or number of one line leads into the cell beside it.
-        parts += [rows_of(group)] if _leads_in(*sides) else filter(None, sides)
+        parts += _led_in(*sides) or filter(None, sides)
     return parts
 
 
@@ -88,17 +89,25 @@ def _side_by_side(pieces: list[Piece], x: float) -> list[list[Piece]]:
         else:
             cells.append([piece])
     groups: list[list[Piece]] = []
-    bottom = 0.0
+    bottom = -math.inf
     for cell in sorted(cells, key=lambda cell: cell[0].top):
-        if not groups or cell[0].top + cell[0].height / 2 > bottom:
+        if cell[0].top + cell[0].height / 2 > bottom:
             groups.append([])
         groups[-1] += cell
         bottom = max(bottom, *(piece.bottom for piece in cell))
     return groups
 
 
-def _leads_in(left: list[Row], right: list[Row]) -> bool:
-    return len(left) == 1 and bool(right) and left[0][0].is_level_with(right[0][0])
+def _led_in(left: list[Row], right: list[Row]) -> list[list[Row]]:
+    """Both cells as one part, if the left is a label or a defined term that opens the right."""
+    if not (left and right and left[0][0].is_level_with(right[0][0])):
+        return []
+    label = " ".join(merged(row).text for row in left)
+    prose = any(merged(row).text[0].islower() for row in right)
+    if len(left) > 1 and not (prose and len(label) < 60 and not re.search("[:_].", label)):
+        return []
+    first = merged(right[0])
+    return [[[first._replace(text=f"{label}\t{first.text}")], *right[1:]]]
 
 
 def _is_wrapped_prose(rows: list[Row]) -> bool:

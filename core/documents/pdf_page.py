@@ -111,9 +111,12 @@ def _spelling(text: object, characters: str, start: int, end: int) -> str:
     if word[-1] in "\x02\ufffe":
         word = word[:-1] + "-"
 
+    if len(_UNMAPPED.findall(word)) > 1:
+        word = _UNMAPPED.sub("\ufffd", word)
+
     def mapped(match: re.Match[str]) -> str:
         if not "\uf020" <= match[0] <= "\uf0ff":
-            return "•" if end - start == 1 else "\ufffd"
+            return "•" if len(word) == 1 and characters[start - 1 : start] in "\n" else "\ufffd"
         font = ctypes.create_string_buffer(128)
         raw.FPDFText_GetFontInfo(text, start + match.start(), font, len(font), None)
         return symbol(font.value.decode("latin-1"), ord(match[0]))
