@@ -1,0 +1,195 @@
+"""Trained weights and their file: safetensors holding numbers and hashes, never words."""
+
+import hashlib
+from collections.abc import Sequence
+from functools import cache, cached_property
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, Self
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import SafetensorError
+from safetensors.numpy import load, save
+from scipy.sparse import csr_array
+
+from corrigenda.core.base import digest
+from corrigenda.core.contract import Contract
+from corrigenda.core.errors import ModelError
+from corrigenda.core.playbook import load_playbook
+from corrigenda.core.question import Question
+from corrigenda.verifier.embedding import DIMENSIONS
+from corrigenda.workflows.local.features import Features
+from corrigenda.workflows.local.prior import Prior
+from corrigenda.workflows.local.trained.model import SIGNALS, Model, answer
+from corrigenda.workflows.local.trained.vocabulary import Floats, Vocabulary, hashed
+
+FORMAT = 1
+"""Stands for the layout, the features, the encoder and the arithmetic in `model` alike."""
+
+# The keys of ContractNLI's 17 statements, which the built-in playbook asks in its own words.
+_RESTATED = {
+    "nda-1": 0xC716BC520E730A02,
+    "nda-2": 0x436A1B06B5CC6B9D,
+    "nda-3": 0x95B3421F2EEB68F5,
+    "nda-4": 0x5BF565EA62D44709,
+    "nda-5": 0x424F22D46E883C4F,
+    "nda-7": 0x5E75EBBE431423F3,
+    "nda-8": 0x6DF1819623B389C6,
+    "nda-10": 0x4C78886634CFC55C,
+    "nda-11": 0x321B302152B11867,
+    "nda-12": 0x3A6835DB60F4B061,
+    "nda-13": 0xD82B4486C4CB8FF0,
+    "nda-15": 0x14F2BEAA890B1635,
+    "nda-16": 0xAD847B367FA38150,
+    "nda-17": 0xD792FC50BA6466CC,
+    "nda-18": 0xB5E9043CB108714B,
+    "nda-19": 0x1CEA4270586C299A,
+    "nda-20": 0xAD34B80E7BB6658A,
+}
+
+
+class Weights:
+    def __init__(self, data: bytes, origin: str = "The weights") -> None:
+        self.data = data
+        """The bytes of the file."""
+        self._arrays = _checked(data, origin)
+        self._vocabulary = Vocabulary(self._arrays["hashes"], self._arrays["rarity"])
+        self._positions = {int(key): at for at, key in enumerate(self._arrays["questions"])}
+        self._models: dict[int, Model] = {}
+        self._read: WeakKeyDictionary[Features, tuple[csr_array, float]] = WeakKeyDictionary()
+
+    @classmethod
+    def pack(
+        cls,
+        vocabulary: Vocabulary,
+        models: Sequence[tuple[Question, Model]],
+        *,
+        seen: Sequence[Contract],
+        familiarity: float,
+    ) -> Self:
+        arrays: dict[str, NDArray[Any]] = {
+            "format": np.array([FORMAT], np.int32),
+            "hashes": vocabulary.hashes,
+            "rarity": vocabulary.rarity,
+            "familiarity": np.array([familiarity], np.float32),
+            "questions": np.array([_question_key(question) for question, _ in models], np.uint64),
+            "seen": np.array(sorted({_text_key(contract) for contract in seen}), np.uint64),
+            "verdict": np.stack([model.verdict for _, model in models]),
+        }
+        for stage in ("passage", "summary"):
+            values = np.stack([getattr(model, stage) for _, model in models])
+            scale = np.abs(values[:, :-1]).max(axis=1, keepdims=True) + np.float32(1e-9)
+            # A byte holds the square root, which keeps the many small coefficients apart.
+            roots = np.sign(values[:, :-1]) * np.sqrt(np.abs(values[:, :-1]) / scale)
+            arrays[stage] = np.round(127 * roots).astype(np.int8)
+            arrays[f"{stage}.scale"] = scale
+            arrays[f"{stage}.intercept"] = values[:, -1:]
+        return cls(save({name: np.ascontiguousarray(array) for name, array in arrays.items()}))
+
+    @cached_property
+    def name(self) -> str:
+        """A hash of the file."""
+        return hashlib.sha256(self.data).hexdigest()[:16]
+
+    def covers(self, question: Question) -> bool:
+        """Whether these weights were trained for this id and statement."""
+        return self._position(question) is not None
+
+    def has_seen(self, contract: Contract) -> bool:
+        """Whether this text, whatever its spacing and punctuation, was among those trained on."""
+        return bool(np.uint64(_text_key(contract)) in self._arrays["seen"])
+
+    def prior(self, features: Features, question: Question) -> Prior:
+        at = self._position(question)
+        if at is None:
+            raise ModelError(f"The weights were not trained for question {question.number}.")
+        if not features.passages:
+            return Prior(np.zeros(0, np.float32), np.array([0.3, 0.3, 0.4], np.float32), ())
+        if at not in self._models:
+            stages = self._unpack("passage", at), self._unpack("summary", at)
+            self._models[at] = Model(*stages, self._arrays["verdict"][at])
+        if features not in self._read:
+            grams = hashed(features.passages)
+            known = self._vocabulary.familiarity(grams) / float(self._arrays["familiarity"][0])
+            trust = float(np.interp(known, (0.25, 0.5), (0.1, 1)))
+            self._read[features] = self._vocabulary.rows(grams), trust
+        rows, trust = self._read[features]
+        model = self._models[at]
+        return answer(model, self._vocabulary, features.passages, rows, features.vectors, trust)
+
+    def _position(self, question: Question) -> int | None:
+        key = _question_key(question)
+        if key not in self._positions and _built_in().get(question.id) == key:
+            key = _RESTATED.get(question.id, key)
+        return self._positions.get(key)
+
+    def _unpack(self, stage: str, at: int) -> Floats:
+        roots = self._arrays[stage][at].astype(np.float32) / 127
+        values = roots * np.abs(roots) * self._arrays[f"{stage}.scale"][at]
+        return np.concatenate([values, self._arrays[f"{stage}.intercept"][at]])
+
+
+def load_weights(path: str | Path | None = None) -> Weights:
+    """The weights in a file that `corrigenda train` wrote, or else the shipped NDA weights."""
+    if path is None:
+        return _shipped()
+    try:
+        return Weights(Path(path).read_bytes(), str(path))
+    except OSError as error:
+        raise ModelError(f"The weights {path} cannot be read: {error.strerror}.") from error
+
+
+@cache
+def _shipped() -> Weights:
+    return Weights((files(__package__) / "nda.safetensors").read_bytes(), "The shipped weights")
+
+
+@cache
+def _built_in() -> dict[str, int]:
+    return {question.id: _question_key(question) for question in load_playbook().questions}
+
+
+def _question_key(question: Question) -> int:
+    return int(digest(question.id, _letters(question.statement)), 16)
+
+
+def _text_key(contract: Contract) -> int:
+    return int(digest(_letters(contract.text)), 16)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
+
+
+def _checked(data: bytes, origin: str) -> dict[str, NDArray[Any]]:
+    try:
+        arrays: dict[str, NDArray[Any]] = load(data)
+        if arrays["format"].item() > FORMAT:
+            raise ModelError(f"{origin} came from a newer Corrigenda; upgrade, or train again.")
+        count, words = len(arrays["questions"]), len(arrays["hashes"])
+        shapes = {
+            "hashes": (max(1, words),),
+            "questions": (count,),
+            "seen": (len(arrays["seen"]),),
+            "rarity": (words,),
+            "familiarity": (1,),
+            "verdict": (count, SIGNALS + 1, 2),
+            "passage": (count, words + DIMENSIONS, 2),
+            "summary": (count, words, 2),
+            **{
+                f"{stage}.{part}": (count, 1, 2)
+                for stage in ("passage", "summary")
+                for part in ("scale", "intercept")
+            },
+        }
+        sound = all(
+            arrays[name].shape == shape and np.isfinite(arrays[name]).all()
+            for name, shape in shapes.items()
+        )
+    except (SafetensorError, KeyError, TypeError, ValueError):
+        sound = False
+    if not sound:
+        raise ModelError(f"{origin} is not a file of weights; make one with `corrigenda train`.")
+    return arrays
