@@ -14,6 +14,8 @@ class BaseLesson(Record):
     """Every case that it was made from. Withdrawing one of them withdraws the lesson."""
     contracts: tuple[str, ...] = ()
     """Every other contract that it was fitted on, so that `forget` finds it."""
+    overrules: tuple[tuple[Label, Label], ...] = ()
+    """Where a second opinion was wrong on its cases: what that said, and what the lawyer said."""
 
     @cached_property
     def key(self) -> str:

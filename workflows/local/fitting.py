@@ -1,0 +1,127 @@
+"""Fits a shift to a question's cases: the smallest change to the odds that explains them all.
+
+Each case is one choice among its contract's passages, so a quote teaches which words are evidence,
+and "not mentioned" teaches that none of that contract's are. A Gaussian prior on the weights keeps
+the shift near the question's wording, or the trained weights, wherever the cases are silent.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.optimize import minimize
+
+from corrigenda.core.answers import LABELS, Label
+from corrigenda.core.cases import Case
+from corrigenda.workflows.local.features import Features
+from corrigenda.workflows.local.shift import Shift, pack
+from corrigenda.workflows.local.terms import BIAS, LENGTH, SIGNS, Array, terms_of
+
+RIVALS = 10
+"""How many of a contract's likeliest passages are weighed against each other."""
+KEPT_TERMS = 400
+SPREADS = {BIAS: (2.0, 2.0), LENGTH: (0.4, 0.0)} | dict.fromkeys(SIGNS, (0.0, 1.0))
+WORD_SPREAD, MEANING_SPREAD = (7.0, 4.0), (5.0, 4.0)
+"""Prior standard deviations of a weight: towards being evidence, and towards no rather than yes."""
+_TO_ODDS = np.array([[1.0, 1.0], [-0.5, 0.5]])
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    case: Case
+    features: Features
+    odds: Array
+    """Before any refit."""
+    latest: Array
+    """After the latest one, whose favourite passages are the rivals worth weighing."""
+    answers: tuple[Label, ...]
+    """The answers that would satisfy the case, once the learned steps have run."""
+    weight: float = 1.0
+
+    def quoted(self) -> list[int]:
+        quotes = self.case.quotes if self.case.quoted else ()
+        return [
+            row
+            for row, passage in enumerate(self.features.passages)
+            if any(passage.start < quote.end and quote.start < passage.end for quote in quotes)
+        ]
+
+    def rivals(self) -> list[int]:
+        ranks = [np.argsort(-odds.max(axis=1))[:RIVALS] for odds in (self.latest, self.odds)]
+        return sorted({*self.quoted(), *ranks[0].tolist(), *ranks[1][: RIVALS // 2].tolist()})
+
+
+def fit_shift(examples: Sequence[Example], *, freedom: float, margin: float) -> Shift:
+    """`freedom` scales the prior's spread: trained weights deserve more trust than wording."""
+    rivals = [example.rivals() for example in examples]
+    names, terms = _gather(examples, rivals)
+    vectors = np.vstack([e.features.vectors[r] for e, r in zip(examples, rivals, strict=True)])
+    centre = vectors.mean(axis=0)
+    spreads = [SPREADS.get(name, WORD_SPREAD) for name in names] + [MEANING_SPREAD] * len(centre)
+    weights = _solve(examples, rivals, terms, vectors - centre, freedom * np.array(spreads))
+
+    by_term, directions = weights[: len(names)], weights[len(names) :]
+    by_term[names.index(BIAS)] -= centre @ directions
+    kept = sorted(np.argsort(-np.abs(by_term).max(axis=1))[:KEPT_TERMS].tolist())
+    return Shift(
+        terms={names[column]: tuple(by_term[column].round(3).tolist()) for column in kept},
+        meaning=pack(directions),
+        margin=margin,
+        shown={a: tuple(e.case.id for e in examples if a in e.answers) for a in LABELS},
+    )
+
+
+def _gather(
+    examples: Sequence[Example], rivals: list[list[int]]
+) -> tuple[list[str], sparse.csr_array]:
+    """The rivals' terms, in columns that all the contracts share."""
+    columns: dict[str, int] = {}
+    values, indices, ends = [], [], [0]
+    for example, rows in zip(examples, rivals, strict=True):
+        terms = terms_of(example.features)
+        names, held = list(terms.columns), terms.values
+        for row in rows:
+            cells = slice(held.indptr[row], held.indptr[row + 1])
+            values.append(held.data[cells])
+            found = held.indices[cells].tolist()
+            indices += [columns.setdefault(names[column], len(columns)) for column in found]
+            ends.append(len(indices))
+    return list(columns), sparse.csr_array((np.concatenate(values), indices, ends))
+
+
+def _solve(
+    examples: Sequence[Example],
+    rivals: list[list[int]],
+    terms: sparse.csr_array,
+    vectors: Array,
+    spreads: Array,
+) -> Array:
+    pairs = list(zip(examples, rivals, strict=True))
+    owner = np.repeat(np.arange(len(pairs)), [len(rows) for rows in rivals])
+    odds = np.vstack([example.odds[rows] for example, rows in pairs])
+    right = np.vstack([_right_choices(example, rows) for example, rows in pairs])
+    silent = np.array([LABELS[2] in example.answers for example in examples]) + 1e-30
+    weight = np.array([example.weight for example in examples])
+    split, vectors, transposed = terms.shape[1], vectors.astype(float), terms.T.tocsr()
+
+    def weights(point: Array) -> Array:
+        return np.asarray(point.reshape(-1, 2) * spreads @ _TO_ODDS)
+
+    def loss(point: Array) -> tuple[float, Array]:
+        now = weights(point)
+        every = np.exp(np.minimum(odds + terms @ now[:split] + vectors @ now[split:], 50))
+        total = np.bincount(owner, every.sum(axis=1)) + 1
+        wanted = np.bincount(owner, (every * right).sum(axis=1)) + silent
+        slope = every * ((weight / total)[owner, None] - right * (weight / wanted)[owner, None])
+        pull = np.vstack([transposed @ slope, vectors.T @ slope]) @ _TO_ODDS.T * spreads
+        return float(weight @ np.log(total / wanted) + point @ point / 2), point + pull.ravel()
+
+    options = {"maxiter": 40, "ftol": 1e-4, "maxcor": 5}
+    start = np.zeros(spreads.size)
+    return weights(minimize(loss, start, jac=True, method="L-BFGS-B", options=options).x)
+
+
+def _right_choices(example: Example, rows: list[int]) -> Array:
+    quoted = example.quoted() or rows
+    return np.outer(np.isin(rows, quoted), [answer in example.answers for answer in LABELS[:2]])
