@@ -3,7 +3,6 @@
 It stays on the CPU even beside a GPU, so that a reader's weights meet the same vectors everywhere.
 """
 
-import os
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -11,7 +10,7 @@ from numpy.typing import NDArray
 
 from corrigenda.core.errors import ModelError
 from corrigenda.verifier.hub import cause, fetch
-from corrigenda.verifier.runtime import encodable, once, spread
+from corrigenda.verifier.runtime import encodable, once, onnx_session, spread
 
 ENCODER = "all-MiniLM-L6-v2 (ONNX Runtime, int8)"
 DIMENSIONS = 384
@@ -32,20 +31,12 @@ def embed(texts: Sequence[str]) -> Vectors:
 
 @once
 def _encoder() -> Callable[[str], Vectors]:
-    # ONNX Runtime reports to its maker unless this is set before it is imported.
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-    import onnxruntime
     from tokenizers import Tokenizer
 
-    onnxruntime.disable_telemetry_events()
     folder = fetch(_MODEL, _FILES, revision=_REVISION, size="24 MB")
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
     try:
         tokenizer = Tokenizer.from_file(str(folder / _FILES[0]))
-        session = onnxruntime.InferenceSession(
-            str(folder / _FILES[1]), options, providers=["CPUExecutionProvider"]
-        )
+        session = onnx_session(str(folder / _FILES[1]))
     except Exception as error:  # Both libraries raise bare exceptions.
         raise ModelError(
             f"The model {_MODEL} could not be loaded ({cause(error)}). "

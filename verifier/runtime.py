@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, wraps
-from typing import ParamSpec, TypeVar, cast
+from typing import Any, ParamSpec, TypeVar, cast
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -51,6 +51,37 @@ def spread(run: Callable[[Item], T], items: Sequence[Item]) -> list[T]:
     return [results[item] for item in items]
 
 
+def onnx_session(model: str | bytes) -> Any:
+    """A session that keeps to the calling thread, so none spins while it waits."""
+    # ONNX Runtime reports to its maker unless this is set before it is imported.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+
+
 def encodable(text: str) -> str:
     """`text` without the lone surrogates that damaged files leave and tokenizers refuse."""
     return re.sub("[\ud800-\udfff]", " ", text)
+
+
+@cache
+def device() -> str:
+    """Where torch models run."""
+    import torch
+
+    if torch.cuda.is_available():
+        return "cuda"
+    return "mps" if torch.backends.mps.is_available() else "cpu"
+
+
+def quiet_transformers() -> None:
+    """Keep its progress bars and load reports out of a lawyer's terminal."""
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+    from transformers.utils import logging
+
+    logging.disable_progress_bar()

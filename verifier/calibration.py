@@ -1,0 +1,94 @@
+"""Where the gate draws its lines."""
+
+import contextlib
+import math
+import os
+from importlib.resources import files
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from corrigenda.core.base import Record, digest
+from corrigenda.verifier.support import STAND_IN, SupportModel, fingerprint
+
+DATA = files("corrigenda.verifier") / "data"
+METHOD = 1
+"""Counts changes to what the detectors read, since each one changes their scores."""
+
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class Calibration(Record):
+    """A detector passes at its threshold, fails below its floor, and is unsure in between."""
+
+    name: str
+    source: str = ""
+    """What the thresholds were fitted on, in words."""
+    support_model: str | None = None
+    """The model that they were fitted for; None if they are for any."""
+    backend: Literal["sentence-transformers", "onnx"] = "sentence-transformers"
+    """What runs SGI's encoder."""
+    sgi: float = 0.95
+    sgi_floor: float = 0.95
+    dgi: float = 0.30
+    support: Share = 0.5
+    support_floor: Share = 0.5
+    contrast: Share = 0.0
+    """How much support for the opposite claim counts against a claim; see `net_support`."""
+    overlooked: Share = 0.5
+    """Support for the statement at which "not mentioned" is flagged."""
+    confidence: Share = 0.75
+    """The reader's confidence below which an answer is flagged."""
+
+    def net_support(self, claim: float, opposite: float) -> float:
+        """The claim's odds, divided by the opposite's to the power of `contrast`, as a chance.
+
+        Legal prose gets little support for anything, but more for what it says than the reverse.
+        """
+        if not self.contrast:
+            return claim
+        return 1 / (1 + math.exp(self.contrast * _log_odds(opposite) - _log_odds(claim)))
+
+
+PUBLISHED = Calibration(name="published", source="the thresholds that CERT and HHEM published")
+
+
+def default_calibration(support_model: str | SupportModel) -> Calibration:
+    """The shipped calibration, or else one fitted once on the bundled, model-labelled clauses."""
+    if shipped := shipped_calibration(support_model):
+        return shipped
+    from corrigenda.verifier.fitting import self_calibrate
+
+    if not isinstance(support_model, str):
+        return self_calibrate(support_model)  # Its name says nothing of its weights: keep no copy.
+    home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    path = home / "corrigenda" / f"calibration-{default_identity(support_model)}.json"
+    with contextlib.suppress(OSError, ValueError):
+        return Calibration.model_validate_json(path.read_bytes())
+    calibration = self_calibrate(support_model)
+    with contextlib.suppress(OSError):  # Without a cache folder it is fitted again next time.
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(calibration.model_dump_json(indent=2), "utf-8")
+    return calibration
+
+
+def default_identity(support_model: str | SupportModel) -> str:
+    """A hash that changes whenever the default calibration could. It loads no model."""
+    basis = shipped_calibration(support_model) or (DATA / "clauses.toml").read_text("utf-8")
+    return digest(METHOD, fingerprint(name_of(support_model)), basis)
+
+
+def shipped_calibration(support_model: str | SupportModel) -> Calibration | None:
+    if name_of(support_model) != STAND_IN:
+        return None
+    return Calibration.model_validate_json((DATA / "stand-in.json").read_bytes())
+
+
+def name_of(support_model: str | SupportModel) -> str:
+    return support_model if isinstance(support_model, str) else support_model.name
+
+
+def _log_odds(chance: float) -> float:
+    chance = min(max(chance, 1e-5), 1 - 1e-5)
+    return math.log(chance / (1 - chance))

@@ -1,0 +1,87 @@
+"""μ̂ for DGI: shipped for eight legal domains, or built from a user's own correct pairs."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from safetensors.numpy import load as load_arrays
+from safetensors.numpy import save_file
+
+from corrigenda.core.errors import CorrigendaError
+from corrigenda.core.typed import read_typed
+from corrigenda.verifier import cert
+from corrigenda.verifier.calibration import DATA
+from corrigenda.verifier.embedding import Vectors
+from corrigenda.verifier.runtime import once
+
+FEWEST = 20
+Pairs = Sequence[tuple[str, str]]
+
+
+class Domain(NamedTuple):
+    name: str
+    direction: Vectors
+    """μ̂."""
+    centre: Vectors
+    """The mean of its questions, by which a new question finds its domain."""
+
+
+@once
+def shipped() -> dict[str, Domain]:
+    arrays = load_arrays((DATA / "domains.safetensors").read_bytes())
+    return {name: Domain(name, *arrays[name]) for name in sorted(arrays)}
+
+
+def nearest(question: Vectors) -> Domain:
+    return max(shipped().values(), key=lambda domain: float(domain.centre @ question))
+
+
+def load(domain: str | Path) -> Domain:
+    """A shipped domain by name, or one built from a file of pairs."""
+    if (name := "-".join(str(domain).casefold().split())) in shipped():
+        return shipped()[name]
+    if not Path(domain).is_file():
+        raise CorrigendaError(
+            f"{domain} is neither a file of pairs nor one of the domains: {', '.join(shipped())}."
+        )
+    return build(Path(domain).stem, read_pairs(Path(domain)))
+
+
+def build(name: str, pairs: Pairs) -> Domain:
+    questions, responses = (cert.encode(texts) for texts in zip(*pairs, strict=True))
+    centre = questions.mean(axis=0)
+    return Domain(name, cert.mean_direction(questions, responses), centre / np.linalg.norm(centre))
+
+
+def read_pairs(path: Path) -> Pairs:
+    """JSON Lines of {"question": ..., "response": ...}, each response known to be correct."""
+    pairs = []
+    for number, line in enumerate(read_typed(path).split("\n"), 1):
+        if not line.strip():
+            continue
+        try:
+            entry = {key.strip().casefold(): text for key, text in json.loads(line).items()}
+            question, response = entry["question"].strip(), entry["response"].strip()
+        except (ValueError, KeyError, AttributeError):
+            question = response = ""
+        if not question or not response or question == response:
+            raise CorrigendaError(
+                f'{path}, line {number}: write {{"question": "...", "response": "..."}}, '
+                "with two different texts."
+            )
+        pairs.append((question, response))
+    if len(pairs) < FEWEST:
+        raise CorrigendaError(f"{path} has {len(pairs)} pairs, and DGI needs at least {FEWEST}.")
+    return pairs
+
+
+def shipped_pairs() -> dict[str, Pairs]:
+    return {path.stem: read_pairs(path) for path in sorted(Path(str(DATA)).glob("pairs/*.jsonl"))}
+
+
+if __name__ == "__main__":
+    built = [build(name, pairs) for name, pairs in shipped_pairs().items()]
+    arrays = {domain.name: np.stack([domain.direction, domain.centre]) for domain in built}
+    save_file(arrays, str(DATA / "domains.safetensors"), metadata={"encoder": cert.MODEL})

@@ -1,0 +1,129 @@
+"""The gate: gives each answer a status and reasons. It never changes an answer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from corrigenda.core.answers import Label, Quote, Scores, Status
+from corrigenda.core.base import digest
+from corrigenda.core.cache import Cache
+from corrigenda.core.contract import Contract
+from corrigenda.core.errors import ModelError
+from corrigenda.core.question import Question
+from corrigenda.verifier.calibration import (
+    METHOD,
+    Calibration,
+    default_calibration,
+    default_identity,
+    name_of,
+)
+from corrigenda.verifier.support import SupportModel, fingerprint
+
+if TYPE_CHECKING:
+    from corrigenda.verifier.detectors import Detectors, Signals
+
+NO_QUOTE = "No words from the contract were given for this answer."
+OFF_SUBJECT = "The quoted words may be about something else."
+UNSUPPORTED = "The quoted words are on the subject, but may not bear this answer out."
+REVERSED = "The quoted words are on the subject, but may say the opposite."
+BASELESS = "The quoted words neither address this question nor bear this answer out."
+PRECEDENT = "It follows a lawyer's earlier correction, so it is flagged and not blocked."
+OVERLOOKED = "The closest passage may answer this question after all."
+
+
+@dataclass(frozen=True)
+class Claim:
+    """An answer whose quotes have been found in the contract."""
+
+    question: Question
+    answer: Label
+    quotes: tuple[Quote, ...]
+    confidence: float
+    closest: Quote | None = None
+    """For "not mentioned": the passage that came nearest. If None, the gate looks for it."""
+    doubts: tuple[str, ...] = ()
+    taught: bool = False
+    """Whether it rests on a lawyer's precedent, which the detectors may flag but not overrule."""
+
+
+@dataclass(frozen=True)
+class Judgement:
+    status: Status
+    reasons: tuple[str, ...]
+    scores: Scores
+    closest: Quote | None = None
+
+
+class Gate:
+    def __init__(
+        self,
+        support_model: str | SupportModel,
+        *,
+        calibration: Calibration | None = None,
+        cache: Cache | None = None,
+    ) -> None:
+        self._model, self._given, self._cache = support_model, calibration, cache
+        self._name = name_of(support_model)
+        if calibration and calibration.support_model not in (None, self._name):
+            raise ModelError(
+                f"The calibration was fitted for {calibration.support_model}, not {self._name}. "
+                "Run `corrigenda calibrate` again, or `corrigenda calibrate --preset default`."
+            )
+
+    @cached_property
+    def identity(self) -> str:
+        """Changes whenever a status could. No model is loaded to tell."""
+        lines = self._given or default_identity(self._model)
+        return f"{self._name} {digest(METHOD, fingerprint(self._name), lines)}"
+
+    @cached_property
+    def calibration(self) -> Calibration:
+        return self._given or default_calibration(self._model)
+
+    @cached_property
+    def detectors(self) -> "Detectors":
+        from corrigenda.verifier.detectors import Detectors
+
+        return Detectors(self._model, self.calibration.backend, self._cache)
+
+    def judge(self, contract: Contract, claims: Sequence[Claim]) -> list[Judgement]:
+        measured = self.detectors.measure(contract, claims)
+        return [self.decide(*both) for both in zip(claims, measured, strict=True)]
+
+    def blocks(self, contract: Contract, claim: Claim) -> bool:
+        """Whether `judge` would block this claim. The support model is seldom needed to tell."""
+        if claim.answer == "not mentioned":
+            return False
+        if not claim.quotes:
+            return True
+        if claim.taught or self.detectors.sgi(contract, [claim])[0] >= self.calibration.sgi_floor:
+            return False
+        return self.judge(contract, [claim])[0].status == "blocked"
+
+    def decide(self, claim: Claim, signals: "Signals") -> Judgement:
+        """The status that these scores earn."""
+        blocked, reasons = self._findings(claim, signals)
+        if claim.confidence < self.calibration.confidence:
+            reasons.append(f"The reader is unsure of this answer ({claim.confidence:.0%}).")
+        reasons += claim.doubts
+        scores = Scores(sgi=signals.sgi, support=signals.support, support_model=self._name)
+        status: Status = "blocked" if blocked else "needs_review" if reasons else "passed"
+        return Judgement(status, tuple(reasons), scores, signals.closest)
+
+    def _findings(self, claim: Claim, signals: "Signals") -> tuple[bool, list[str]]:
+        """Whether the detectors block the claim, and what they hold against it."""
+        lines = self.calibration
+        if claim.answer == "not mentioned":
+            seen = signals.support is not None and signals.support >= lines.overlooked
+            return False, [OVERLOOKED] if seen else []
+        if signals.sgi is None or signals.support is None or signals.opposite is None:
+            return True, [NO_QUOTE]
+        support = lines.net_support(signals.support, signals.opposite)
+        if signals.sgi < lines.sgi_floor and support < lines.support_floor:
+            return (False, [BASELESS, PRECEDENT]) if claim.taught else (True, [BASELESS])
+        if signals.sgi < lines.sgi:
+            return False, [OFF_SUBJECT]
+        if support < lines.support:
+            return False, [REVERSED if signals.opposite > 0.5 else UNSUPPORTED]
+        return False, []

@@ -1,0 +1,138 @@
+"""CERT and HHEM on any question and response."""
+
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+from corrigenda.core.base import Record
+from corrigenda.core.errors import CorrigendaError
+from corrigenda.verifier.calibration import PUBLISHED
+from corrigenda.verifier.runtime import once
+from corrigenda.verifier.support import SupportModel, choose_support_model, load_support_model
+from corrigenda.verifier.windows import windows
+
+Verdict = Literal["grounded", "ungrounded", "review"]
+
+_WITH_SOURCE: dict[tuple[bool, bool], tuple[Verdict, str]] = {
+    (True, True): (
+        "grounded",
+        "Both detectors pass: the response draws on the source, and the source supports it. "
+        "That does not make it legally correct.",
+    ),
+    (True, False): (
+        "review",
+        "SGI passes but the support model fails. This is a likely Type III error: a wrong fact "
+        "in the source's own vocabulary. Check figures, dates, parties and negations.",
+    ),
+    (False, True): (
+        "review",
+        "The source supports the response, but SGI fails: the response stays closer to the "
+        "question than to the source, as a short or echoing answer does.",
+    ),
+    (False, False): (
+        "ungrounded",
+        "Both detectors fail: the response neither draws on the source nor follows from it.",
+    ),
+}
+_WEAK = (
+    "DGI is a weak signal: it sees whether a response is shaped like an answer, not whether it "
+    "is true, and CERT's author has withdrawn its published figures. Give a source if you can."
+)
+# MiniLM reads 256 tokens; this many characters of legal English fit in them.
+_ENCODER_WIDTH = 900
+_chosen = once(choose_support_model)
+
+
+class Score(Record):
+    """With a source, `sgi` and `support` are set; without one, `dgi` and `domain`."""
+
+    verdict: Verdict
+    explanation: str
+    sgi: float | None = None
+    dgi: float | None = None
+    support: float | None = None
+    support_model: str | None = None
+    domain: str | None = None
+    passage: str | None = None
+    """The part of the source that best supports the response."""
+    thresholds: dict[str, float]
+    seconds: dict[str, float]
+    """What each detector took, not counting the loading of its model."""
+
+
+def score(
+    question: str,
+    response: str,
+    source: str | None = None,
+    *,
+    support_model: str | SupportModel | None = None,
+    domain: str | Path | None = None,
+) -> Score:
+    """Judge a response at the published thresholds.
+
+    `domain` picks DGI's μ̂: a shipped domain's name, or a file of your own correct pairs.
+    By default it is the shipped domain nearest to the question.
+    """
+    for name, text in (("question", question), ("response", response), ("source", source)):
+        if text is not None and not any(map(str.isalnum, text)):
+            advice = ", or leave it out" if name == "source" else ""
+            raise CorrigendaError(f"The {name} is blank. Give some words{advice}.")
+    if source is None:
+        return _without_source(question, response, domain)
+    model = support_model or _chosen()
+    return _with_source(
+        question, response, source, load_support_model(model) if isinstance(model, str) else model
+    )
+
+
+def _with_source(question: str, response: str, source: str, model: SupportModel) -> Score:
+    from corrigenda.verifier import cert
+
+    # A long response is as good as its worst part, and each part has its best window.
+    parts, sources = windows(response, _ENCODER_WIDTH), windows(source, _ENCODER_WIDTH)
+    asked = cert.encode([question])[0]
+    started = time.perf_counter()
+    vectors = cert.encode(sources)
+    sgi = min(max(cert.sgi(asked, c, r) for c in vectors) for r in cert.encode(parts))
+    embedded = time.perf_counter()
+    support, passage = min(_best(model, sources, part) for part in parts)
+    verdict, explanation = _WITH_SOURCE[sgi >= PUBLISHED.sgi, support >= PUBLISHED.support]
+    return Score(
+        verdict=verdict,
+        explanation=explanation,
+        sgi=round(sgi, 4),
+        support=round(support, 4),
+        support_model=model.name,
+        passage=passage,
+        thresholds={"sgi": PUBLISHED.sgi, "support": PUBLISHED.support},
+        seconds={"sgi": embedded - started, "support": time.perf_counter() - embedded},
+    )
+
+
+def _best(model: SupportModel, sources: Sequence[str], claim: str) -> tuple[float, str]:
+    return max(zip(model.score([(source, claim) for source in sources]), sources, strict=True))
+
+
+def _without_source(question: str, response: str, domain: str | Path | None) -> Score:
+    from corrigenda.verifier import cert, domains
+
+    asked = cert.encode([question])[0]
+    chosen = domains.load(domain) if domain else domains.nearest(asked)
+    started = time.perf_counter()
+    parts = cert.encode(windows(response, _ENCODER_WIDTH))
+    dgi = min(cert.dgi(asked, part, chosen.direction) for part in parts)
+    usual = dgi >= PUBLISHED.dgi
+    finding = (
+        "The response moves from the question as correct answers do, but nothing checked it."
+        if usual
+        else "The response does not move from the question as correct answers do."
+    )
+    return Score(
+        verdict="review" if usual else "ungrounded",
+        explanation=f"{finding} {_WEAK}",
+        dgi=round(dgi, 4),
+        domain=chosen.name,
+        thresholds={"dgi": PUBLISHED.dgi},
+        seconds={"dgi": time.perf_counter() - started},
+    )

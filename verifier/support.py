@@ -1,0 +1,116 @@
+"""Support models: HHEM where it can be had, and an NLI cross-encoder in its place where not."""
+
+import hashlib
+import json
+import logging
+import threading
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Protocol
+
+from corrigenda.core.errors import ModelError
+from corrigenda.verifier.hub import cause, fetch
+from corrigenda.verifier.runtime import encodable, once
+from corrigenda.verifier.windows import windows
+
+HHEM = "vectara/hallucination_evaluation_model"
+STAND_IN = "cross-encoder/nli-deberta-v3-xsmall"
+_STAND_IN_REVISION = "a150876415327c80daeff35ca6f68f5ed8cf5c24"
+_BATCH = 8
+
+log = logging.getLogger("corrigenda")
+Pair = tuple[str, str]
+
+
+class SupportModel(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def score(self, pairs: Sequence[Pair]) -> list[float]:
+        """For each (premise, claim), the probability that the premise supports the claim."""
+
+
+def choose_support_model() -> str:
+    """HHEM if it can be had and reproduces its test vectors, else the stand-in."""
+    try:
+        return load_support_model(HHEM).name
+    except ModelError as error:
+        why = cause(error.__cause__ or error)
+        log.warning("HHEM is not available (%s), so %s stands in for it.", why, STAND_IN)
+    try:
+        _stand_in_folder()
+    except ModelError as error:
+        raise ModelError(
+            f"Answers cannot be checked, as neither HHEM nor its stand-in can be had. {error}"
+        ) from error
+    return STAND_IN
+
+
+@once
+def load_support_model(name: str) -> SupportModel:
+    """The model with this hub name or in this folder, and never another in its place."""
+    try:
+        return _load(name)
+    except ModelError:
+        raise
+    except Exception as error:  # Damaged weights raise a different error in every library.
+        raise ModelError(
+            f"The support model {name} could not be loaded ({cause(error)}). "
+            "Download it again, or choose another."
+        ) from error
+
+
+def fingerprint(name: str) -> str:
+    """`name`, plus for a folder something that changes when its weights do."""
+    weights = Path(name).expanduser() / "model.safetensors"
+    if name in (HHEM, STAND_IN) or not weights.is_file():
+        return name
+    size, sample = weights.stat().st_size, hashlib.sha256()
+    with weights.open("rb") as file:
+        for offset in range(0, size, max(size // 64, 4096)):
+            file.seek(offset)
+            sample.update(file.read(4096))
+    return f"{name}@{sample.hexdigest()[:16]}"
+
+
+class _Windowed:
+    """Scores a long premise by its best window, and pairs of like length together."""
+
+    def __init__(self, name: str, run: Callable[[list[Pair]], list[float]], batch: int) -> None:
+        self.name, self._run, self._batch = name, run, batch
+        self._lock = threading.Lock()  # transformers' tokenizers cannot be shared by threads.
+
+    def score(self, pairs: Sequence[Pair]) -> list[float]:
+        parts = [[(part, encodable(claim)) for part in windows(encodable(p))] for p, claim in pairs]
+        todo = sorted({pair for part in parts for pair in part}, key=lambda p: (len("".join(p)), p))
+        scores: dict[Pair, float] = {}
+        for start in range(0, len(todo), self._batch):
+            batch = todo[start : start + self._batch]
+            with self._lock:
+                scores.update(zip(batch, self._run(batch), strict=True))
+        return [max(scores[pair] for pair in part) for part in parts]
+
+
+def _load(name: str) -> SupportModel:
+    from corrigenda.verifier import deberta, hhem, nli
+
+    if name == STAND_IN:
+        return _Windowed(name, deberta.Deberta(_stand_in_folder()), batch=256)
+    if name == HHEM:
+        folder = fetch(name, hhem.FILES, revision=hhem.REVISION, size="440 MB", patience=5)
+    elif not (folder := Path(name).expanduser()).is_dir():
+        if Path(name).is_absolute() or name.startswith((".", "~")):
+            raise ModelError(f"The support model's folder {name} does not exist.")
+        folder = fetch(name, nli.FILES)
+    config = json.loads((folder / "config.json").read_text("utf-8"))
+    if name == HHEM or "hhem" in config.get("model_type", "").casefold():
+        model = hhem.Hhem(folder)
+        model.check()
+        return _Windowed(name, model, _BATCH)
+    return _Windowed(name, nli.Nli(folder), _BATCH)
+
+
+def _stand_in_folder() -> Path:
+    from corrigenda.verifier.deberta import FILES
+
+    return fetch(STAND_IN, FILES, revision=_STAND_IN_REVISION, size="290 MB")
