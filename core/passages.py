@@ -70,7 +70,7 @@ class _Piece(NamedTuple):
     title: bool
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=128)
 def _split(text: str, furniture: tuple[Span, ...]) -> _Split:
     pieces = list(_pieces(_blank(text, furniture)))
     found: list[Passage] = []

@@ -14,40 +14,18 @@ from safetensors import SafetensorError
 from safetensors.numpy import load, save
 from scipy.sparse import csr_array
 
-from corrigenda.core.base import digest
 from corrigenda.core.contract import Contract
 from corrigenda.core.errors import ModelError
-from corrigenda.core.playbook import load_playbook
 from corrigenda.core.question import Question
 from corrigenda.verifier.embedding import DIMENSIONS
 from corrigenda.workflows.local.features import Features
 from corrigenda.workflows.local.prior import Prior
+from corrigenda.workflows.local.trained.keys import question_key, question_keys, text_key
 from corrigenda.workflows.local.trained.model import SIGNALS, Model, answer
 from corrigenda.workflows.local.trained.vocabulary import Floats, Vocabulary, hashed
 
 FORMAT = 1
 """Stands for the layout, the features, the encoder and the arithmetic in `model` alike."""
-
-# The keys of ContractNLI's 17 statements, which the built-in playbook asks in its own words.
-_RESTATED = {
-    "nda-1": 0xC716BC520E730A02,
-    "nda-2": 0x436A1B06B5CC6B9D,
-    "nda-3": 0x95B3421F2EEB68F5,
-    "nda-4": 0x5BF565EA62D44709,
-    "nda-5": 0x424F22D46E883C4F,
-    "nda-7": 0x5E75EBBE431423F3,
-    "nda-8": 0x6DF1819623B389C6,
-    "nda-10": 0x4C78886634CFC55C,
-    "nda-11": 0x321B302152B11867,
-    "nda-12": 0x3A6835DB60F4B061,
-    "nda-13": 0xD82B4486C4CB8FF0,
-    "nda-15": 0x14F2BEAA890B1635,
-    "nda-16": 0xAD847B367FA38150,
-    "nda-17": 0xD792FC50BA6466CC,
-    "nda-18": 0xB5E9043CB108714B,
-    "nda-19": 0x1CEA4270586C299A,
-    "nda-20": 0xAD34B80E7BB6658A,
-}
 
 
 class Weights:
@@ -74,8 +52,8 @@ class Weights:
             "hashes": vocabulary.hashes,
             "rarity": vocabulary.rarity,
             "familiarity": np.array([familiarity], np.float32),
-            "questions": np.array([_question_key(question) for question, _ in models], np.uint64),
-            "seen": np.array(sorted({_text_key(contract) for contract in seen}), np.uint64),
+            "questions": np.array([question_key(question) for question, _ in models], np.uint64),
+            "seen": np.array(sorted({text_key(contract) for contract in seen}), np.uint64),
             "verdict": np.stack([model.verdict for _, model in models]),
         }
         for stage in ("passage", "summary"):
@@ -99,7 +77,7 @@ class Weights:
 
     def has_seen(self, contract: Contract) -> bool:
         """Whether this text, whatever its spacing and punctuation, was among those trained on."""
-        return bool(np.uint64(_text_key(contract)) in self._arrays["seen"])
+        return bool(np.uint64(text_key(contract)) in self._arrays["seen"])
 
     def prior(self, features: Features, question: Question) -> Prior:
         at = self._position(question)
@@ -120,10 +98,8 @@ class Weights:
         return answer(model, self._vocabulary, features.passages, rows, features.vectors, trust)
 
     def _position(self, question: Question) -> int | None:
-        key = _question_key(question)
-        if key not in self._positions and _built_in().get(question.id) == key:
-            key = _RESTATED.get(question.id, key)
-        return self._positions.get(key)
+        known = (key for key in question_keys(question) if key in self._positions)
+        return next((self._positions[key] for key in known), None)
 
     def _unpack(self, stage: str, at: int) -> Floats:
         roots = self._arrays[stage][at].astype(np.float32) / 127
@@ -144,23 +120,6 @@ def load_weights(path: str | Path | None = None) -> Weights:
 @cache
 def _shipped() -> Weights:
     return Weights((files(__package__) / "nda.safetensors").read_bytes(), "The shipped weights")
-
-
-@cache
-def _built_in() -> dict[str, int]:
-    return {question.id: _question_key(question) for question in load_playbook().questions}
-
-
-def _question_key(question: Question) -> int:
-    return int(digest(question.id, _letters(question.statement)), 16)
-
-
-def _text_key(contract: Contract) -> int:
-    return int(digest(_letters(contract.text)), 16)
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text.casefold()))
 
 
 def _checked(data: bytes, origin: str) -> dict[str, NDArray[Any]]:
