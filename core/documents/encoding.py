@@ -5,6 +5,7 @@ import re
 
 from corrigenda.core.documents.limits import Unreadable
 
+_NOT_TEXT = "is not a PDF, Word, RTF, HTML or text file. Save it as one of those."
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -23,7 +24,7 @@ def decode(data: bytes) -> tuple[str, tuple[str, ...]]:
     text = text.lstrip("\ufeff").rstrip("\x1a\0")
     sample = text[:65536]
     if len(_CONTROL.findall(sample)) + sample.count("\ufffd") / 4 > len(sample) / 30:
-        raise Unreadable("is not a PDF, Word, RTF, HTML or text file. Save it as one of those.")
+        raise Unreadable(_NOT_TEXT)
     text = _CONTROL.sub("", re.sub(r"\r\r?\n|\r", "\n", text))
     warnings = []
     if guess:
@@ -51,8 +52,9 @@ def _decode(data: bytes) -> tuple[str, str | None]:
     if len(_ESCAPED.findall(sample)) > max(20, len(sample) / 4):
         from charset_normalizer import from_bytes
 
-        best = from_bytes(data[:65536]).best()
-        return (data.decode(best.encoding, "replace"), best.encoding) if best else ("\0", None)
+        if (best := from_bytes(data[:65536]).best()) is None:
+            raise Unreadable(_NOT_TEXT)
+        return data.decode(best.encoding, "replace"), best.encoding
     # Byte by byte, since pasting leaves Windows quotation marks in UTF-8 files.
     return text.translate(_WINDOWS), None
 

@@ -20,7 +20,6 @@ from corrigenda.core.documents.pdf_paragraphs import Flowed, Joiner, continues, 
 
 _PDFIUM = threading.Lock()
 """PDFium is not thread-safe, even across documents."""
-_INSTALL = "Install Tesseract, which reads it by OCR, or use a copy with text."
 
 
 def read_pdf(data: bytes) -> Contract:
@@ -65,39 +64,40 @@ def _read_pages(pdf: pdfium.PdfDocument) -> list[Page]:
 
 def _recover(pdf: pdfium.PdfDocument, pages: list[Page], draft: Draft) -> bool:
     """Read scanned and garbled pages by OCR, warn of what stays unread, and say if OCR was used."""
-    garbled = [index for index, page in enumerate(pages) if _is_garbled(_text(page))]
-    scanned = [index for index, page in enumerate(pages) if _is_scan(page)]
-    wanted, read = sorted({*garbled, *scanned}), []
-    if installed := bool(wanted) and ocr.is_installed():
-        if len(wanted) > MAX_OCR_PAGES:
+    garbled = {index for index, page in enumerate(pages) if _is_garbled(_text(page))}
+    unread = garbled | {index for index, page in enumerate(pages) if _is_scan(page)}
+    advice = "Install Tesseract, which reads it by OCR, or use a copy with text."
+    if unread and ocr.is_installed():
+        if len(unread) > MAX_OCR_PAGES:
             raise Unreadable(f"has more than {MAX_OCR_PAGES} pages that need OCR. Split it.")
-        logging.getLogger("corrigenda").info("Reading %s by OCR.", _named(wanted))
-        for index in wanted:
+        logging.getLogger("corrigenda").info("Reading %s by OCR.", _named(unread))
+        advice = "OCR could not make it out, so use a copy with text or a clearer scan."
+        for index in sorted(unread):
             with _PDFIUM:
                 image, scale = picture(pdf, index, ocr.DPI)
-            words = ocr.recognise(image, scale)
-            if index in garbled or sum(len(w.text) for w in words) > len(_text(pages[index])):
-                pages[index] = Page(pieces_of(words))
-                read += [index] if words else []
-    unread = [index for index in wanted if index not in read]
-    if unread and len(unread) == sum(bool(p.words) or i in wanted for i, p in enumerate(pages)):
-        if installed and not any(page.words for page in pages):
-            raise Unreadable("has no text that OCR could make out. Scan it again at 300 dpi.")
-        if not installed:
-            cause = "has a damaged text layer" if garbled else "is a scan without text"
-            raise Unreadable(f"{cause}. {_INSTALL}")
-    read += (index for index, page in enumerate(pages) if page.recognised and page.words)
-    empty = [index for index, page in enumerate(pages) if not page.words]
-    damaged = [i for i, page in enumerate(pages) if "\ufffd" in _text(page) or i in garbled]
+            if words := ocr.recognise(image, scale):
+                unread.remove(index)
+                page = Page(pieces_of(words), recognised=True)
+                # A cover page with a large logo looks like a scan, but OCR adds little to it.
+                if index in garbled or len(_text(page)) > 1.5 * len(_text(pages[index])):
+                    pages[index] = page
+    sound = [page for index, page in enumerate(pages) if page.words and index not in unread]
+    # Answers drawn from a fax's cover sheet alone would all be "not mentioned".
+    if len(unread) > len(sound) and sum(len(_text(page)) for page in sound) < 2000:
+        cause = "has a damaged text layer" if garbled else "is a scan without text"
+        raise Unreadable(f"{cause}. {advice}")
+    recognised = {index for index, page in enumerate(pages) if page.recognised and page.words}
+    damaged = {index for index, page in enumerate(pages) if "\ufffd" in _text(page)}
+    empty = {index for index, page in enumerate(pages) if not page.words}
     for indices, warning in (
-        (read, "The text of {} comes from OCR. Check quotes and figures against the original."),
-        ([] if installed else unread, "The wording on {} could not be read. " + _INSTALL),
-        ([i for i in damaged if i not in read], "The text layer is damaged on {}."),
-        (empty, "No text was found on {}."),
+        (recognised, "The text of {} comes from OCR. Check quotes and figures against the file."),
+        (unread, "The wording on {} could not be read. " + advice),
+        (damaged | (garbled & unread), "The text layer is damaged on {}."),
+        (empty - unread, "No text was found on {}."),
     ):
         if indices:
-            draft.warn(warning.format(_named(sorted(indices))))
-    return bool(read)
+            draft.warn(warning.format(_named(indices)))
+    return bool(recognised)
 
 
 def _text(page: Page) -> str:
@@ -107,11 +107,9 @@ def _text(page: Page) -> str:
 def _is_scan(page: Page) -> bool:
     """A scan may still carry a little text, such as a signing service's stamp."""
     length = len(_text(page))
-    if page.recognised:
-        return False
-    return (length < 400 and page.pictured > 0.5) or (
-        length < 100 and (page.drawn or page.pictured > 0.1)
-    )
+    covered = length < 400 and page.pictured > 0.5
+    bare = length < 100 and (page.drawn or page.pictured > 0.1)
+    return (covered or bare) and not page.recognised
 
 
 def _is_garbled(text: str) -> bool:
@@ -124,9 +122,9 @@ def _is_garbled(text: str) -> bool:
     return (len(words) > 20 and unsayable > len(words) / 3) or legible < len(text) / 2 - 50
 
 
-def _named(indices: list[int]) -> str:
+def _named(indices: set[int]) -> str:
     runs: list[list[int]] = []
-    for number in (index + 1 for index in indices):
+    for number in sorted(index + 1 for index in indices):
         if runs and number == runs[-1][-1] + 1:
             runs[-1][1:] = [number]
         else:

@@ -34,7 +34,7 @@ class Page:
     drawn: bool = False
     """Whether it has enough shapes to be text drawn as outlines."""
     recognised: bool = False
-    """Whether its text is an invisible layer over a picture, as OCR programs write it."""
+    """Whether its text comes from OCR, such as the invisible layer that scanners add."""
 
 
 def read_page(pdf: pdfium.PdfDocument, index: int) -> Page:

@@ -1,0 +1,129 @@
+"""Whatever the bytes, reading gives a sound contract or a one-line error.
+
+Set CORRIGENDA_FUZZ to a number of rounds for a longer run.
+"""
+
+import os
+import random
+import re
+from copy import deepcopy
+
+import pytest
+from lxml import etree
+
+from corrigenda.core.errors import DocumentError
+from tests.core.documents import test_pdf, test_word
+from tests.core.documents.files import docx_members, paragraph, pdf, read, zipped
+
+ROUNDS = int(os.environ.get("CORRIGENDA_FUZZ", "150"))
+NUMBERS = [b"0", b"-1", b"9", b"55296", b"4294967296", b"9" * 5000, b"0.0001", b"", "²".encode()]
+WORD = docx_members(
+    "".join(map(test_word.item, [0, 1, 2, 3, 1]))
+    + test_word.item(0, id=2, mark="<w:del/>")
+    + test_word.table([paragraph("a"), test_word.table([paragraph("b")])])
+    + paragraph(
+        test_word.field("begin", "separate", "end"),
+        '<w:r><w:footnoteReference w:id="1"/><w:sym w:font="Symbol" w:char="61"/></w:r>',
+        f"<w:r><mc:AlternateContent><w:txbxContent>{paragraph('c')}</w:txbxContent>"
+        "</mc:AlternateContent></w:r>",
+        properties='<w:pStyle w:val="1"/><w:sectPr><w:headerReference r:id="header"/></w:sectPr>',
+    ),
+    numbering=test_word.numbering(
+        *test_word.OUTLINE,
+        override='<w:lvlOverride w:ilvl="0"><w:startOverride w:val="3"/></w:lvlOverride>',
+    ),
+    styles='<w:style w:styleId="1"><w:basedOn w:val="1"/><w:rPr><w:b/></w:rPr></w:style>',
+    footnotes=f'<w:footnote w:id="1">{paragraph("d")}</w:footnote>',
+    header=paragraph("e"),
+)
+SEEDS = {
+    "text": "<PAGE> 1\nNDA\n\nIt shall – not\r\n\n 1\n\fNDA\n\ncopy.\n\n-2-\nPage 3 of 3".encode(),
+    "utf-16": "It shall not copy 😀.\r\n\r\n1\r\n".encode("utf-16"),
+    "html": b'<html><meta charset="cp1250"><style>.a{display:none}@media x{p{b:c}}</style>'
+    b'<ol start="2" type="i"><li value="4">a<ul><li class="a">b</ul></ol><table><tr><td>1.<td>'
+    b"<pre>c\n<PAGE>\n\xe9</pre><table><tr><th>&#55;</table></table><hr><del>d</del><p>&#x31;"
+    b'<input type="checkbox"><p style="page-break-after:always">e<!-- PAGEBREAK --></html>',
+    "rtf": rb"{\rtf1\ansicpg1252{\fonttbl{\f1\fcharset2 Symbol;}}{\listtext\f1\'b7\tab}a\uc1\u233?"
+    rb"\par\intbl b\cell{\v c}\cell\row\pard{\*\x\bin2 }}}{\footnote d}\u-10179?\'e9}",
+    "zip": zipped(WORD),
+    "pdf": pdf(test_pdf.LEFT + test_pdf.RIGHT, [(300, 750, "2")], pageCompression=0),
+}
+
+
+def mutate(data, rng):
+    """Change a few tokens, so that most results still get past the format's outer checks."""
+    tokens = re.findall(rb"<[^<>\d]*>|\d+|\\?[a-zA-Z]+|.", data, re.DOTALL)
+    numbers = [index for index, token in enumerate(tokens) if token.isdigit()]
+    for _ in range(rng.randint(1, 4)):
+        at = rng.randrange(len(tokens))
+        match rng.randrange(5):
+            case 0:
+                tokens[at] = b""
+            case 1:
+                tokens[at] += b"".join(tokens[rng.randrange(len(tokens)) :][: rng.randint(1, 12)])
+            case 2:
+                tokens[at] = rng.randbytes(len(tokens[at]))
+            case _:
+                tokens[rng.choice(numbers or [at])] = rng.choice(NUMBERS)
+    return b"".join(tokens)
+
+
+def shuffle_elements(xml, rng):
+    """Move, copy and renumber elements, keeping the XML well formed."""
+    root = etree.fromstring(xml)
+    for _ in range(rng.randint(1, 6)):
+        elements = list(root.iter())
+        element = rng.choice(elements)
+        if element.attrib and rng.random() < 0.6:
+            element.set(rng.choice(element.keys()), rng.choice(NUMBERS).decode())
+        elif element is not root and rng.random() < 0.3:
+            element.getparent().remove(element)
+        else:
+            rng.choice(elements).append(deepcopy(element))
+    return etree.tostring(root)
+
+
+def reads_soundly(data):
+    """Whether `data` gave a contract."""
+    try:
+        contract = read(data)
+    except DocumentError as error:
+        assert str(error).startswith("nda ") and "\n" not in str(error)
+        return False
+    text = contract.text
+    assert not re.search("[\0\r\ud800-\udfff]", text)
+    assert list(contract.pages) == sorted(contract.pages)
+    assert all(0 <= start <= len(text) for start in contract.pages)
+    done = 0
+    for start, end in contract.furniture:
+        assert done <= start < end <= len(text) and "\n" not in text[start:end]
+        done = end
+    assert read(data) == contract
+    return True
+
+
+@pytest.mark.parametrize("kind", SEEDS)
+def test_damaged_files(kind):
+    rng = random.Random(kind)
+    sound = sum(reads_soundly(mutate(SEEDS[kind], rng)) for _ in range(ROUNDS))
+    assert sound > (0 if kind == "zip" else ROUNDS / 4)  # A zip has checksums.
+
+
+def test_word_files_with_their_elements_out_of_place():
+    rng, sound = random.Random(0), 0
+    for _ in range(ROUNDS):
+        parts = {name: shuffle_elements(WORD[name], rng) for name in rng.sample(sorted(WORD), 3)}
+        sound += reads_soundly(zipped(WORD | parts))
+    assert sound > ROUNDS / 2
+
+
+def test_any_layout_of_a_pdf_keeps_every_word_once():
+    rng = random.Random(0)
+    for _ in range(ROUNDS // 3):
+        places = rng.sample([(x, y) for x in range(8) for y in range(20)], rng.randint(1, 90))
+        words = [f"{rng.choice('wW')}{n}{rng.choice(['', '.', ':'])}" for n in range(len(places))]
+        page = [
+            (40 + 65 * x, 60 + rng.choice([0, 4]) + 15 * y, word)
+            for (x, y), word in zip(places, words, strict=True)
+        ]
+        assert sorted(read(pdf(page)).text.split()) == sorted(words)
