@@ -6,6 +6,7 @@ from typing import Literal, Self
 from pydantic import Field
 
 from corrigenda.core.base import Record
+from corrigenda.core.errors import ProjectError
 
 Label = Literal["yes", "no", "not mentioned"]
 LABELS: tuple[Label, ...] = ("yes", "no", "not mentioned")
@@ -117,7 +118,10 @@ class Review(Record):
     """True when it was already saved, and nothing had to be run."""
 
     def answer(self, question: int) -> Answer:
-        return {answer.question: answer for answer in self.answers}[question]
+        for answer in self.answers:
+            if answer.question == question:
+                return answer
+        raise ProjectError(f"{self.file} has no answer to question {question} yet.")
 
 
 class Failure(Record):

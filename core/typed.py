@@ -53,3 +53,8 @@ def explain(error: ValidationError) -> str:
         )
         problems.append(f"{place}: {cause}" if place else cause)
     return "; ".join(problems)
+
+
+def storable(text: str) -> str:
+    """Text from a command line or file name, whose undecodable bytes no database can hold."""
+    return re.sub("[\ud800-\udfff]", "\ufffd", text)

@@ -81,10 +81,6 @@ class Workflows:
     def has_lesson(self, key: str) -> bool:
         return bool(self._db.value("SELECT body IS NOT NULL FROM lessons WHERE key = ?", key))
 
-    def lesson_keys(self) -> list[str]:
-        rows = self._db.rows("SELECT key FROM lessons WHERE body IS NOT NULL")
-        return [row["key"] for row in rows]
-
     def erase_lessons(self, keys: Iterable[str]) -> None:
         with self._db.transaction():
             for key in keys:

@@ -32,11 +32,13 @@ def run_step(reader: Reader, contract: Contract, task: Task, step: Step, draft: 
 
 
 def ask_again(
-    reader: Reader, contract: Contract, missed: Sequence[tuple[Task, Checked]]
+    reader: Reader, contract: Contract, missed: Sequence[tuple[Task, Checked]], retry: int
 ) -> list[Draft]:
     """Show the reader the quotes that were not found, each with the nearest passage."""
     tasks = [
-        task.model_copy(update={"previous": checked.draft, "misses": checked.misses})
+        task.model_copy(
+            update={"previous": checked.draft, "misses": checked.misses, "retry": retry}
+        )
         for task, checked in missed
     ]
     return ask(reader, contract, tasks)
@@ -51,8 +53,8 @@ def rehearse(reader: Reader, contract: Contract, task: Task) -> Checked:
     for step in steps_in(task.lessons):
         draft = run_step(reader, contract, task, step, draft)
     checked = check_draft(contract, draft)
-    for _ in range(RETRIES):
+    for retry in range(1, RETRIES + 1):
         if checked.misses:
-            [draft] = ask_again(reader, contract, [(task, checked)])
+            [draft] = ask_again(reader, contract, [(task, checked)], retry)
             checked = check_draft(contract, draft, checked.attempts)
     return checked

@@ -102,14 +102,14 @@ def gate_answers(
             status="blocked",
             confidence=round(draft.confidence, 4),
             reasons=(f'The reader said "{draft.answer}" but gave no quote found in the contract.',),
-            scores=Scores(support_model=gate.support_model),
+            scores=Scores(support_model=gate._name),
             attempts=checked.attempts,
             shaped_by=draft.shaped_by,
             reader=reader,
         )
         if checked.answer:
             judgement = next(judgements)
-            update = dict(judgement)
+            update = dict(vars(judgement))
             if judgement.status == "blocked":
                 refused = Attempt(
                     answer=draft.answer,
@@ -123,3 +123,15 @@ def gate_answers(
             answer = answer.model_copy(update=update)
         answers.append(answer)
     return answers
+
+
+def check_outside_drafts(
+    gate: Gate,
+    contract: Contract,
+    playbook: Playbook,
+    drafts: Sequence[Draft],
+    reader: str = "agent",
+) -> list[Answer]:
+    """Both steps for another agent, which cannot claim a precedent to get past the detectors."""
+    checked = [check_draft(contract, d.model_copy(update={"shaped_by": ()})) for d in drafts]
+    return gate_answers(gate, contract, playbook, checked, reader=reader)

@@ -1,6 +1,6 @@
 """Compiles a workflow to the LangGraph graph that reviews a contract.
 
-    load -> read -> learned steps -> check_quotes -> gate -> (ask_lawyer) -> (save)
+    load -> read -> learned steps -> check_quotes -> gate -> (save) -> (ask_lawyer)
                                       ^        |
                                       ask_again
 
@@ -74,7 +74,7 @@ def compile_workflow(
 
     def retry(state: State) -> Update:
         missed = [(tasks[c.draft.question], c) for c in state.checked if c.misses]
-        drafts = ask_again(reader, state.contract, missed)
+        drafts = ask_again(reader, state.contract, missed, state.retries + 1)
         return {"drafts": plain(drafts), "retries": state.retries + 1}
 
     def run_gate(state: State) -> Update:
@@ -89,7 +89,7 @@ def compile_workflow(
         for number, task in tasks.items()
         for position, step in enumerate(steps_in(task.lessons), 1)
     }
-    hooks = {"ask_lawyer": ask_lawyer, "save": save}
+    hooks = {"save": save, "ask_lawyer": ask_lawyer}
     before = {"load": load, "read": read, **learned, "check_quotes": check_quotes}
     after = {"gate": run_gate} | {n: partial(finish, hook=h) for n, h in hooks.items() if h}
 

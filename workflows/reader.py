@@ -29,6 +29,8 @@ class Task(Record):
     previous: Draft | None = None
     misses: tuple[Miss, ...] = ()
     """Set when quotes in `previous` were not found, and the reader may try again."""
+    retry: int = 0
+    """Counts those further tries."""
     run: int = 0
     """Counts repeated runs of one task, which a cache must keep apart."""
 

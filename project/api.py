@@ -1,0 +1,326 @@
+"""The public API. The CLI, the web desk, the MCP server and the evals are thin callers of it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, Self
+
+from corrigenda.core.answers import Answer, Draft, Failure, Review
+from corrigenda.core.cache import Cache
+from corrigenda.core.cases import Pending
+from corrigenda.core.contract import Contract
+from corrigenda.core.errors import ProjectError
+from corrigenda.core.playbook import Playbook, dump_playbook
+from corrigenda.project import approving, batch, correcting, history, reviewing, withdrawing
+from corrigenda.project.config import CONFIG, PLAYBOOK, Config, write_private
+from corrigenda.project.creating import create
+from corrigenda.project.locating import Source, locate
+from corrigenda.project.results import (
+    CaseResult,
+    Confirmation,
+    Conflict,
+    CorrectionResult,
+    GridRow,
+    LogEntry,
+    Retested,
+    Revision,
+    Withdrawal,
+)
+from corrigenda.project.workspace import Workspace, author
+from corrigenda.verifier.support import SupportModel
+from corrigenda.workflows.reader import Reader
+from corrigenda.workflows.workflow import Workflow
+
+if TYPE_CHECKING:
+    from langgraph.types import Checkpointer
+
+    from corrigenda.workflows.graph import ReviewGraph
+
+
+class Project:
+    """A folder with a config, a playbook and a database. Threads and processes may share it.
+
+    Wherever a contract is wanted, give a `Contract`, a path, or a stored contract's id or name.
+    `by` names the person acting; it defaults to `CORRIGENDA_USER`, then the login name.
+    """
+
+    def __init__(
+        self,
+        folder: str | Path = ".",
+        *,
+        reader: Reader | Literal["local", "openai"] | None = None,
+        model: str | None = None,
+        support: SupportModel | None = None,
+        cache: Cache | None = None,
+        untested: bool = False,
+    ) -> None:
+        """Open a project. The options override its config for this object alone.
+
+        A `cache` of your own is beyond the reach of `forget`. `untested` adopts changes without
+        tests or margin, and exists for the eval that measures what those are worth.
+        """
+        self.folder = Path(folder).absolute()
+        self.workspace = Workspace(
+            self.folder,
+            reader=reader,
+            model=model,
+            support=support,
+            cache=cache,
+            guarded=not untested,
+        )
+        """The parts behind the API, for Corrigenda's own modules. It may change in any release."""
+
+    @classmethod
+    def init(
+        cls,
+        folder: str | Path,
+        *,
+        playbook: str | Path | Playbook | None = None,
+        untrained: bool = False,
+        exist_ok: bool = False,
+        **settings: object,
+    ) -> Self:
+        """Make a project, by default with the NDA playbook. `settings` go into its config."""
+        if not (exist_ok and Path(folder, CONFIG).exists()):
+            weights = {"weights": "none"} if untrained else {}
+            create(Path(folder), playbook, {**settings, **weights}, exist_ok)
+        return cls(folder)
+
+    def close(self) -> None:
+        self.workspace.store.db.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    # Settings
+
+    @property
+    def config(self) -> Config:
+        return self.workspace.config
+
+    def configure(self, **settings: object) -> None:
+        self.workspace.configure(**settings)
+
+    @property
+    def playbook(self) -> Playbook:
+        return self.workspace.playbook
+
+    def set_playbook(self, playbook: Playbook) -> None:
+        with self.workspace.lock:
+            write_private(self.folder / PLAYBOOK, dump_playbook(playbook))
+
+    def workflow(self, number: int | None = None) -> Workflow:
+        """A stored workflow, or the one that a review would use now."""
+        return (
+            self.workspace.current() if number is None else self.workspace.stored_workflow(number)
+        )
+
+    def mermaid(self, number: int | None = None) -> str:
+        """A workflow's compiled graph, drawn in Mermaid."""
+        from corrigenda.workflows.graph import compile_workflow
+
+        engine = self.workspace.engine
+        graph = compile_workflow(
+            self.workflow(number), engine.reader, engine.gate, save=lambda _, answers: answers
+        )
+        return graph.get_graph().draw_mermaid()
+
+    # Contracts and reviews
+
+    def read(self, source: Source) -> Contract:
+        """A contract's text as this project has it, or would have it. Nothing is stored."""
+        return locate(self.workspace.store.contracts, source)
+
+    def add(self, source: Source) -> Contract:
+        """Store a contract without reviewing it, so that changes are replayed on it."""
+        return self.workspace.store.contracts.add(self.read(source))
+
+    def contract(self, id: str) -> Contract:
+        """A stored contract. Unlike `read`, this never opens a file."""
+        return self.workspace.contract(id)
+
+    def review(self, source: Source) -> Review:
+        """Review and save. Questions that the current workflow has answered are not run again."""
+        contract = self.read(source)
+        return reviewing.review(self.workspace, self.workspace.workflow(), contract)
+
+    def review_many(self, sources: Iterable[Source]) -> Iterator[Review | Failure]:
+        """One result for each source, in order, each saved before it is yielded."""
+        return batch.review_many(self.workspace, sources)
+
+    def answer(self, source: Source) -> tuple[Answer, ...]:
+        """The workflow's own answers, checked and gated. None is saved or confirmed."""
+        contract = self.read(source)
+        return reviewing.run_questions(self.workspace, self.workspace.workflow(), contract)[0]
+
+    def submit(self, source: Source, drafts: Sequence[Draft], *, reader: str = "agent") -> Review:
+        """Save another agent's answers, through the quote check and the gate."""
+        return reviewing.submit(self.workspace, self.read(source), drafts, reader=reader)
+
+    def saved(self, source: Source) -> Review:
+        """A saved review as it stands, with outdated answers marked."""
+        return reviewing.show(self.workspace, self.workspace.current(), self.read(source))
+
+    def reviews(self) -> Iterator[Review]:
+        """Every saved review, oldest contract first."""
+        workflow = self.workspace.current()
+        for row in self.grid():
+            if row.cells:
+                yield reviewing.show(self.workspace, workflow, self.contract(row.contract))
+
+    def grid(self) -> list[GridRow]:
+        return history.grid(self.workspace)
+
+    def outdated(self) -> list[str]:
+        """The ids of the contracts that `refresh` would review."""
+        count = len(self.playbook.questions)
+        return [
+            row.contract
+            for row in self.grid()
+            if len(row.cells) < count or any(cell.outdated for cell in row.cells.values())
+        ]
+
+    def relearn(self, *, by: str | None = None) -> tuple[Retested, ...]:
+        """Teach the cases that were never tested, or that an edited playbook or reader fails."""
+        return withdrawing.catch_up(self.workspace, by=author(by))
+
+    def refresh(self, *, by: str | None = None) -> list[Review | Failure]:
+        """Relearn, then rerun the changed questions. Each review lists its `moves`."""
+        self.relearn(by=by)
+        return list(self.review_many(map(self.contract, self.outdated())))
+
+    def revise(self, new: Source, *, revises: Source) -> Revision:
+        return approving.revise(self.workspace, self.read(new), self.read(revises))
+
+    def graph(
+        self, *, save: bool = True, interrupt: bool = False, checkpointer: "Checkpointer" = None
+    ) -> "ReviewGraph":
+        """The current workflow as a LangGraph graph from `text` to `answers`.
+
+        With `interrupt`, it saves and then pauses when an answer needs review.
+        """
+        from corrigenda.project.subgraph import review_graph
+
+        return review_graph(self.workspace, save=save, ask=interrupt, checkpointer=checkpointer)
+
+    # Corrections
+
+    def correct(
+        self,
+        source: Source,
+        message: correcting.Message,
+        *,
+        by: str | None = None,
+        dry_run: bool = False,
+        only_here: bool = False,
+        pending: bool = False,
+    ) -> list[CorrectionResult]:
+        """One result for each correction. With `pending`, each waits for `accept`."""
+        ws, contract = self.workspace, self.read(source)
+        return [
+            correcting.correct(
+                ws,
+                contract,
+                entry,
+                by=author(by),
+                dry_run=dry_run,
+                only_here=only_here,
+                pending=pending,
+            )
+            for entry in correcting.read_message(ws, contract, message)
+        ]
+
+    def approve(
+        self,
+        source: Source,
+        questions: Sequence[int | str] = (),
+        *,
+        flagged: bool = False,
+        by: str | None = None,
+    ) -> list[Confirmation]:
+        """Confirm the named answers, or else the passed ones and, if asked, the `flagged`."""
+        contract = self.read(source)
+        return approving.approve(
+            self.workspace, contract, questions, flagged=flagged, by=author(by)
+        )
+
+    def carry_over(
+        self,
+        new: Source,
+        old: Source,
+        questions: Sequence[int | str] = (),
+        *,
+        by: str | None = None,
+    ) -> list[Confirmation]:
+        """Accept what `revise` offered."""
+        drafts = self.read(new), self.read(old)
+        return approving.carry_over(self.workspace, *drafts, questions, by=author(by))
+
+    def pending(self) -> list[Pending]:
+        return self.workspace.store.cases.pending()
+
+    def accept(
+        self, pending: int, *, by: str | None = None, dry_run: bool = False
+    ) -> CorrectionResult:
+        """Make an agent's pending correction your own."""
+        with self.workspace.lock:
+            held = self._pending(pending)
+            return correcting.correct(
+                self.workspace,
+                self.contract(held.contract),
+                held.correction,
+                by=author(by),
+                dry_run=dry_run,
+                accepting=held,
+            )
+
+    def dismiss(self, pending: int, *, by: str | None = None) -> None:
+        with self.workspace.lock:
+            self.workspace.store.cases.decide(self._pending(pending), accepted=False, by=author(by))
+
+    def _pending(self, id: int) -> Pending:
+        for held in self.pending():
+            if held.id == id:
+                return held
+        raise ProjectError(f"No correction {id} is pending; `corrigenda pending` lists them.")
+
+    def retract(self, source: Source, question: int | str, *, by: str | None = None) -> Withdrawal:
+        """Withdraw a correction or approval, and all that was learned from it."""
+        return withdrawing.retract(self.workspace, self.read(source), question, by=author(by))
+
+    def undo(self, change: int | None = None, *, by: str | None = None) -> Withdrawal:
+        """Take back a change and its correction. Later changes are retested."""
+        return withdrawing.undo(self.workspace, change, by=author(by))
+
+    def conflicts(self) -> list[Conflict]:
+        return history.conflicts(self.workspace)
+
+    def resolve(
+        self, case: int, *, keep: Literal["new", "earlier"], by: str | None = None
+    ) -> Withdrawal:
+        """Settle the conflict that `case` raised."""
+        return withdrawing.resolve(self.workspace, case, keep, by=author(by))
+
+    def forget(self, source: Source, *, by: str | None = None) -> Withdrawal:
+        """Erase a contract, its reviews and corrections, and all that was learned from it."""
+        return withdrawing.forget(self.workspace, self.read(source), by=author(by))
+
+    # History
+
+    def cases(self, *, withdrawn: bool = False) -> list[Confirmation]:
+        cases = self.workspace.store.cases
+        return history.confirmations(self.workspace, cases.all() if withdrawn else cases.in_force())
+
+    def shaped_by(self, answer: Answer) -> list[Confirmation]:
+        """The corrections and approvals that an answer rests on."""
+        cases = filter(None, map(self.workspace.store.cases.get, answer.shaped_by))
+        return history.confirmations(self.workspace, cases)
+
+    def log(self) -> list[LogEntry]:
+        return history.log(self.workspace)
+
+    def test(self) -> list[CaseResult]:
+        """Run every case against the current workflow."""
+        return history.run_cases(self.workspace)

@@ -1,0 +1,37 @@
+"""Making a new project's folder."""
+
+from pathlib import Path
+
+from filelock import FileLock
+
+from corrigenda.core.errors import ProjectError
+from corrigenda.core.playbook import Playbook, dump_playbook, load_playbook
+from corrigenda.project.config import CONFIG, LOCK, PLAYBOOK, TEMPLATE, edit_config, write_private
+
+
+def create(
+    folder: Path,
+    playbook: str | Path | Playbook | None,
+    settings: dict[str, object],
+    exist_ok: bool,
+) -> None:
+    """Without a `playbook`, one that is already in the folder is kept."""
+    config = edit_config(TEMPLATE, **settings)
+    present = folder / PLAYBOOK
+    if not isinstance(playbook, Playbook):
+        playbook = load_playbook(playbook or (present if present.is_file() else "nda"))
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with FileLock(folder / LOCK, mode=0o600):
+            if (folder / CONFIG).exists():
+                if exist_ok:
+                    return
+                raise ProjectError(f"{folder} is already a project.")
+            if not present.exists():
+                write_private(present, dump_playbook(playbook))
+            elif load_playbook(present) != playbook:
+                raise ProjectError(f"{present} holds another playbook; move it away first.")
+            # Written last: a folder is a project once it has a config.
+            write_private(folder / CONFIG, config)
+    except OSError as error:
+        raise ProjectError(f"{folder} cannot be made a project: {error.strerror}.") from error

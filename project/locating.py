@@ -1,0 +1,60 @@
+"""From whatever a caller names to a contract, preferring the project's stored copy."""
+
+import hashlib
+from pathlib import Path
+
+from corrigenda.core.contract import Contract
+from corrigenda.core.documents import MAX_BYTES, read_contract
+from corrigenda.core.errors import DocumentError, ProjectError
+from corrigenda.core.typed import storable
+from corrigenda.memory.contracts import Contracts
+
+Source = Contract | Path | str
+"""A contract, a file, or the id or name of a stored contract."""
+
+
+def locate(contracts: Contracts, source: Source) -> Contract:
+    """The contract under the name that the caller used. It need not be stored.
+
+    A file whose bytes are known keeps its stored text, so that every offset and confirmation
+    stays valid whatever a later extractor would make of it.
+    """
+    if isinstance(source, Contract):
+        if not source.text.strip():
+            raise DocumentError(f"{source.name} has no text.")
+        if storable(source.text) != source.text:
+            source = source.model_copy(update={"text": storable(source.text)})
+        contract, name = contracts.known(source) or source, source.name
+    else:
+        name = str(source)
+        if not _exists(Path(source)) and (stored := _by_id_or_name(contracts, storable(name))):
+            return stored
+        contract = stored_copy(contracts, Path(source)) or read_contract(source)
+        contract = contracts.known(contract) or contract
+    return contract.model_copy(update={"name": storable(name)})
+
+
+def stored_copy(contracts: Contracts, path: Path) -> Contract | None:
+    try:
+        if not path.is_file() or path.stat().st_size > MAX_BYTES:
+            return None
+        with path.open("rb") as file:
+            return contracts.by_file(hashlib.file_digest(file, "sha256").hexdigest())
+    except OSError:
+        return None  # Reading it as a contract will name the cause.
+
+
+def _exists(path: Path) -> bool:
+    try:
+        return path.exists()
+    except OSError:
+        return False
+
+
+def _by_id_or_name(contracts: Contracts, wanted: str) -> Contract | None:
+    names = contracts.names()
+    ids = [id for id, name in names.items() if wanted in (id, name)]
+    ids = ids or [id for id, name in names.items() if Path(name).name == wanted]
+    if len(ids) > 1:
+        raise ProjectError(f"Several contracts are named {wanted}; use an id: {', '.join(ids)}.")
+    return contracts.get(ids[0]) if ids else None

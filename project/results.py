@@ -1,0 +1,130 @@
+"""What the `Project` API returns, besides reviews."""
+
+from typing import Literal, NamedTuple
+
+from corrigenda.core.answers import Label, Move, Quote, Review, Status, Usage
+from corrigenda.core.base import Record
+from corrigenda.core.cases import Outcome
+from corrigenda.core.changes import Check
+
+
+class Confirmation(Record):
+    """A case, as a lawyer sees it."""
+
+    case: int
+    contract: str
+    file: str
+    question: int | None
+    """None once the question has left the playbook."""
+    id: str
+    answer: Label
+    quotes: tuple[Quote, ...]
+    kind: Literal["correction", "approval"]
+    because: str
+    words: str
+    only_here: bool
+    by: str
+    at: str
+    outcome: Outcome | None = None
+    withdrawn: str | None = None
+    """Why it no longer stands."""
+
+
+class Conflict(Record):
+    """A correction that cannot be learned without breaking earlier ones."""
+
+    new: Confirmation
+    earlier: tuple[Confirmation, ...]
+
+
+class CorrectionResult(Record):
+    question: int | None
+    outcome: Outcome
+    workflow: int
+    moves: tuple[Move, ...] = ()
+    answer: Label | None = None
+    message: str
+    """What happened, in a lawyer's words."""
+    change: int | None = None
+    case: int | None = None
+    pending: int | None = None
+    learned: tuple[str, ...] = ()
+    narrow: bool = False
+    tests: tuple[Check, ...] = ()
+    look_next: tuple[Move, ...] = ()
+    conflict: Conflict | None = None
+    notes: tuple[str, ...] = ()
+    error: str | None = None
+    """Set when it was rejected, or when a model failed and it could not be tested."""
+    usage: Usage = Usage()
+    dry_run: bool = False
+
+
+class Retested(Record):
+    confirmation: Confirmation
+    outcome: Outcome
+
+
+class Withdrawal(Record):
+    """The effect of an undo, a retraction, a settled conflict or a forgotten contract."""
+
+    workflow: int
+    withdrawn: tuple[Confirmation, ...] = ()
+    retested: tuple[Retested, ...] = ()
+    moves: tuple[Move, ...] = ()
+
+
+class CaseResult(Record):
+    case: int
+    file: str
+    question: int
+    expected: Label
+    answer: Label | None
+    passed: bool
+    regressed: bool
+    """It passed before and fails now."""
+
+
+class LogEntry(Record):
+    """A change of workflow, or a correction that made none."""
+
+    change: int | None
+    kind: Literal["setup", "learned", "withdrawn", "correction"]
+    at: str
+    by: str
+    why: str
+    question: int | None = None
+    confirmation: Confirmation | None = None
+    learned: tuple[str, ...] = ()
+    narrow: bool = False
+    tests: tuple[Check, ...] = ()
+    moves: tuple[Move, ...] = ()
+    revokes: tuple[int, ...] = ()
+    in_force: bool = False
+    """True for a learned change that `undo` can take back."""
+
+
+class Revision(Record):
+    """A redraft beside the contract that it revises."""
+
+    review: Review
+    revises: str
+    changed: tuple[Move, ...]
+    offers: tuple[Confirmation, ...]
+    """Confirmations on the old draft whose quotes all survive in the new one."""
+
+
+class Cell(NamedTuple):
+    answer: Label | None
+    status: Status
+    confidence: float
+    outdated: bool
+    departs: bool
+    """It differs from the answer that the playbook prefers."""
+
+
+class GridRow(NamedTuple):
+    contract: str
+    file: str
+    cells: dict[int, Cell]
+    """By question number; a question that has not been answered yet has none."""

@@ -1,0 +1,61 @@
+"""The whole review as a graph for other people's agents."""
+
+from collections.abc import Sequence
+
+from langgraph.types import Checkpointer, interrupt
+
+from corrigenda.core.answers import Answer, Usage
+from corrigenda.core.contract import Contract
+from corrigenda.core.errors import CorrigendaError
+from corrigenda.project import approving, correcting, reviewing
+from corrigenda.project.locating import locate
+from corrigenda.project.workspace import Workspace, author
+from corrigenda.workflows.graph import ReviewGraph, compile_workflow
+from corrigenda.workflows.state import plain
+
+
+def review_graph(
+    ws: Workspace, *, save: bool, ask: bool, checkpointer: Checkpointer
+) -> ReviewGraph:
+    workflow, engine = ws.workflow(), ws.engine
+
+    def store(contract: Contract, answers: Sequence[Answer]) -> Sequence[Answer]:
+        reviewing.save(ws, workflow, contract, answers, Usage())
+        return reviewing.show(ws, workflow, contract).answers
+
+    def ask_lawyer(contract: Contract, answers: Sequence[Answer]) -> Sequence[Answer]:
+        flagged = [answer for answer in answers if answer.status == "needs_review"]
+        if not flagged:
+            return answers
+        request: dict[str, object] = {"contract": contract.id, "needs_review": plain(flagged)}
+        # A reply that cannot be used is asked for again; repeating a good part changes nothing.
+        while problems := _apply(ws, locate(ws.store.contracts, contract), interrupt(request)):
+            request = {**request, "problems": problems}
+        return reviewing.show(ws, ws.current(), contract).answers
+
+    return compile_workflow(
+        workflow,
+        engine.reader,
+        engine.gate,
+        save=store if save or ask else None,
+        ask_lawyer=ask_lawyer if ask else None,
+        checkpointer=checkpointer,
+    )
+
+
+def _apply(ws: Workspace, contract: Contract, reply: object) -> list[str]:
+    """Act on `{"correct": message, "approve": [numbers], "by": name}`, or on a bare message."""
+    fields = {"correct": reply} if isinstance(reply, str) else reply
+    if not isinstance(fields, dict) or fields.keys() - {"correct", "approve", "by"}:
+        return ['Reply with a correction, or with {"correct": ..., "approve": [...], "by": ...}.']
+    by, problems = author(fields.get("by")), []
+    if fields.get("correct"):
+        for entry in correcting.read_message(ws, contract, fields["correct"]):
+            result = correcting.correct(ws, contract, entry, by=by)
+            problems += [result.message] if result.outcome == "rejected" else []
+    if fields.get("approve"):
+        try:
+            approving.approve(ws, contract, fields["approve"], flagged=False, by=by)
+        except CorrigendaError as error:
+            problems.append(str(error))
+    return problems
