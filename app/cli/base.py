@@ -1,0 +1,102 @@
+"""The Typer app, and the options that commands share. Commands import heavy modules late."""
+
+import os
+from enum import StrEnum
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from corrigenda.project.api import Project
+
+app = typer.Typer(
+    name="corrigenda",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode="markdown",
+    # A traceback's local variables would print contracts and keys.
+    pretty_exceptions_enable=False,
+)
+eval_app = typer.Typer(no_args_is_help=True, help="Measure accuracy and trajectories.")
+app.add_typer(eval_app, name="eval", rich_help_panel="Measure")
+
+
+class ReaderName(StrEnum):
+    local = "local"
+    openai = "openai"
+
+
+ProjectDir = Annotated[
+    Path | None,
+    typer.Option(
+        "--project",
+        metavar="DIR",
+        help="The project's folder. Default: CORRIGENDA_PROJECT, else the current folder.",
+    ),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON Lines and nothing else.")]
+Reader = Annotated[ReaderName | None, typer.Option(help="Override the project's reader.")]
+Model = Annotated[str | None, typer.Option(metavar="NAME", help="The openai reader's model.")]
+By = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="Who is acting. Default: CORRIGENDA_USER, else your login."),
+]
+File = Annotated[str, typer.Argument(metavar="FILE", help="A contract's file, name or id.")]
+
+_leading: dict[str, Path | None] = {}
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"corrigenda {version('corrigenda')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    project: ProjectDir = None,
+    _version: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Print the version."
+        ),
+    ] = False,
+) -> None:
+    """Review contracts against a playbook, with every quote checked and every correction tested.
+
+    A research tool, not legal advice. Start with `corrigenda review nda.pdf`.
+    """
+    _leading["project"] = project
+
+
+def project_folder(option: Path | None) -> Path:
+    """`--project` counts before the command's name as well as after it."""
+    return option or _leading.get("project") or Path(os.environ.get("CORRIGENDA_PROJECT") or ".")
+
+
+def open_project(
+    option: Path | None,
+    reader: ReaderName | None = None,
+    model: str | None = None,
+    *,
+    create: bool = False,
+) -> "Project":
+    from corrigenda.project.api import Project
+
+    folder = project_folder(option)
+    if create:
+        Project.init(folder, exist_ok=True).close()
+    project = Project(folder, reader=reader.value if reader else None, model=model)
+    _open.append(project)
+    return project
+
+
+_open: list["Project"] = []
+
+
+def close_projects() -> None:
+    """Closing folds the journal into the database, so that the folder is safe to copy."""
+    while _open:
+        _open.pop().close()

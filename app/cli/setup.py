@@ -1,0 +1,80 @@
+"""Making a project, and choosing its support detector."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from corrigenda.cli.base import AsJson, Model, ProjectDir, Reader, app, open_project, project_folder
+from corrigenda.cli.output import count, emit, say
+
+
+@app.command(rich_help_panel="Set up")
+def init(
+    folder: Annotated[Path | None, typer.Argument(metavar="DIR", help="Where to make it.")] = None,
+    playbook: Annotated[
+        str | None,
+        typer.Option(
+            metavar="nda|FILE", help="The NDA playbook, a TOML file, or a data set's questions."
+        ),
+    ] = None,
+    untrained: Annotated[
+        bool, typer.Option("--untrained", help="Leave out the shipped NDA weights.")
+    ] = False,
+    codex: Annotated[
+        bool, typer.Option("--codex", help="Also set the folder up for Codex, over MCP.")
+    ] = False,
+    reader: Reader = None,
+    model: Model = None,
+    project: ProjectDir = None,
+    as_json: AsJson = False,
+) -> None:
+    """Make a project: a folder with a config, a playbook and a database.
+
+    Example: `corrigenda init leases --playbook leases.toml`
+    """
+    from corrigenda.project.api import Project
+
+    folder = folder or project_folder(project)
+    settings: dict[str, object] = {"reader": reader.value} if reader else {}
+    if model:
+        settings["openai"] = {"model": model}
+    # `--codex` alone may be added to a project that exists.
+    exist_ok = codex and not (playbook or untrained or settings)
+    with Project.init(
+        folder, playbook=playbook, untrained=untrained, exist_ok=exist_ok, **settings
+    ) as made:
+        questions = len(made.playbook.questions)
+    if codex:
+        from corrigenda.mcp_server.codex import set_up_codex
+
+        set_up_codex(made.folder)
+    if as_json:
+        emit({"project": str(made.folder), "questions": questions})
+    else:
+        say(f"{made.folder} is a project with {count(questions, 'question')}.")
+        say(f"Next: corrigenda review CONTRACT --project {folder}")
+
+
+@app.command(rich_help_panel="Set up")
+def detector(
+    retry: Annotated[bool, typer.Option("--retry", help="Try again to get HHEM.")] = False,
+    use: Annotated[
+        str | None, typer.Option(metavar="MODEL", help="Pin this hub model or local folder.")
+    ] = None,
+    project: ProjectDir = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show or change the support model pinned in the project. A change outdates saved reviews."""
+    from corrigenda.verifier.support import choose_support_model, load_support_model
+
+    opened = open_project(project)
+    if use:
+        use = str(Path(use).absolute()) if Path(use).is_dir() else use
+        load_support_model(use)
+    if use or retry or opened.config.support_model is None:
+        opened.configure(support_model=use or choose_support_model())
+    if as_json:
+        emit({"support_model": opened.config.support_model})
+    else:
+        say(f"The support model is {opened.config.support_model}.")

@@ -1,0 +1,111 @@
+"""Taking things back: `retract`, `undo`, `resolve` and `forget`."""
+
+import sys
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from corrigenda.cli.base import AsJson, By, File, Model, ProjectDir, Reader, app, open_project
+from corrigenda.cli.output import count, emit, say
+
+if TYPE_CHECKING:
+    from corrigenda.project.results import Withdrawal
+
+
+class Side(StrEnum):
+    new = "new"
+    earlier = "earlier"
+
+
+def _report(heading: str, withdrawal: "Withdrawal", as_json: bool) -> None:
+    from corrigenda.cli.display import show_withdrawal
+
+    if as_json:
+        emit(withdrawal)
+    else:
+        show_withdrawal(heading, withdrawal)
+
+
+@app.command(rich_help_panel="Correct")
+def retract(
+    file: File,
+    question: Annotated[str, typer.Option(metavar="N", help="The question.")],
+    by: By = None,
+    reader: Reader = None,
+    model: Model = None,
+    project: ProjectDir = None,
+    as_json: AsJson = False,
+) -> None:
+    """Withdraw a correction or approval, and all that was learned from it."""
+    opened = open_project(project, reader, model)
+    _report("Retracted.", opened.retract(file, question, by=by), as_json)
+
+
+@app.command(rich_help_panel="Correct")
+def undo(
+    change: Annotated[
+        int | None, typer.Argument(help="Its number in `log`. Default: the last one in force.")
+    ] = None,
+    by: By = None,
+    reader: Reader = None,
+    model: Model = None,
+    project: ProjectDir = None,
+    as_json: AsJson = False,
+) -> None:
+    """Take back a change and its correction. Later changes to the question are retested."""
+    _report("Undone.", open_project(project, reader, model).undo(change, by=by), as_json)
+
+
+@app.command(rich_help_panel="Correct")
+def resolve(
+    case: Annotated[int | None, typer.Argument(help="The case that raised the conflict.")] = None,
+    keep: Annotated[Side | None, typer.Option(help="Which side guides other contracts.")] = None,
+    by: By = None,
+    reader: Reader = None,
+    model: Model = None,
+    project: ProjectDir = None,
+    as_json: AsJson = False,
+) -> None:
+    """List conflicts, or settle one. The side that loses still stands on its own contract.
+
+    Example: `corrigenda resolve 12 --keep new`
+    """
+    from corrigenda.cli.display import show_conflict
+
+    opened = open_project(project, reader, model)
+    conflicts = opened.conflicts()
+    if keep:
+        if case is None and len(conflicts) != 1:
+            raise typer.BadParameter(f"name the case: there are {len(conflicts)} conflicts.")
+        settled = opened.resolve(case or conflicts[0].new.case, keep=keep.value, by=by)
+        _report("Settled. These now stand on their own contracts alone.", settled, as_json)
+        return
+    conflicts = [conflict for conflict in conflicts if case in (None, conflict.new.case)]
+    if not as_json:
+        say(f"{count(len(conflicts), 'conflict')}.", "bold")
+    for conflict in conflicts:
+        (emit if as_json else show_conflict)(conflict)
+
+
+@app.command(rich_help_panel="Keep safe")
+def forget(
+    file: File,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    by: By = None,
+    reader: Reader = None,
+    model: Model = None,
+    project: ProjectDir = None,
+    as_json: AsJson = False,
+) -> None:
+    """Erase a contract from the project, with its reviews, corrections and all they taught.
+
+    The file itself, and backups and exports that you made, are left alone.
+    """
+    opened = open_project(project, reader, model)
+    contract = opened.read(file)
+    if not yes:
+        if not sys.stdin.isatty():
+            raise typer.BadParameter("this cannot be undone; add --yes to go ahead.")
+        typer.confirm(f"Erase {file} for good?", abort=True, err=True)
+    _report(f"Forgot {file}.", opened.forget(contract, by=by), as_json)
