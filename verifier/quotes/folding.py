@@ -4,10 +4,11 @@
 Both work a character at a time, so the key of a text is the keys of its pieces, joined.
 """
 
+import re
 import string
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import accumulate
 
 from corrigenda.core.contract import Span
@@ -31,6 +32,7 @@ _SPELLINGS = {
         ("。", "."),
         ("、", ","),
         ("™℠", "*"),
+        *zip("æÆœŒ", ["ae", "AE", "oe", "OE"], strict=True),
     ]
     for character in characters
 }
@@ -38,6 +40,8 @@ _BLOCK = 128
 
 
 def _plain(character: str) -> str:
+    if character in (INVISIBLE, SOFT_HYPHEN):
+        return character
     if character in _SPELLINGS:
         return _SPELLINGS[character]
     if character.isspace():
@@ -73,16 +77,22 @@ class _Table(dict[int, str]):
 
 
 _PLAIN, _KEY = _Table(_plain), _Table(_key)
+# Tables are slow and contracts are nearly all ASCII, so only the rest is looked up.
+_UNUSUAL = re.compile(r"[^\n !#-_a-~]+")
+_NOT_ASCII = re.compile(r"[^\0-\x7f]+")
+_NOT_KEY = bytes(code for code in range(128) if not _key(chr(code)))
 
 
 def plain(text: str) -> str:
     """One spelling for each space, dash, quotation mark, ligature and accent. Case is kept."""
-    return text.translate(_PLAIN)
+    return _UNUSUAL.sub(lambda run: run[0].translate(_PLAIN), text)
 
 
 def key(text: str) -> str:
     """The letters, digits and signs alone, without case."""
-    return text.translate(_KEY)
+    if not text.isascii():
+        text = _NOT_ASCII.sub(lambda run: run[0].translate(_KEY), text)
+    return text.encode().translate(None, _NOT_KEY).lower().decode()
 
 
 class Folded:
@@ -98,16 +108,16 @@ class Folded:
         """The characters that `key[start:end]` came from. The slice must not be empty."""
         return self._source(start), self._source(end - 1) + 1
 
-    def candidates(self, wanted: str) -> Iterator[Span]:
-        """Every span whose key holds `wanted`, overlapping ones too."""
-        at = self.key.find(wanted)
-        while at >= 0:
-            yield self.span(at, at + len(wanted))
-            at = self.key.find(wanted, at + 1)
+    def find(self, wanted: str, offset: int = 0) -> Span | None:
+        """The first span, from `offset` of the text on, whose key holds `wanted`."""
+        block = offset // _BLOCK
+        skipped = self._starts[block] + len(key(self.text[block * _BLOCK : offset]))
+        at = self.key.find(wanted, skipped)
+        return self.span(at, at + len(wanted)) if at >= 0 else None
 
     def _source(self, position: int) -> int:
         block = bisect_right(self._starts, position) - 1
-        offset = block * _BLOCK
-        keys = map(_KEY.__getitem__, map(ord, self.text[offset : offset + _BLOCK]))
-        ends = list(accumulate(map(len, keys)))
-        return offset + bisect_right(ends, position - self._starts[block])
+        offset, wanted = block * _BLOCK, position - self._starts[block]
+        return offset + bisect_right(
+            range(1, _BLOCK), wanted, key=lambda size: len(key(self.text[offset : offset + size]))
+        )

@@ -5,22 +5,27 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from corrigenda.core.contract import Contract, Span
 from corrigenda.verifier.quotes.folding import key
 from corrigenda.verifier.quotes.form import Layer, cuts, repunctuated
-from corrigenda.verifier.quotes.furniture import blank, find_furniture
+from corrigenda.verifier.quotes.furniture import Furniture, blank, find_furniture
 from corrigenda.verifier.quotes.match import QuoteMatch, cite
 from corrigenda.verifier.quotes.nearest import explain
 from corrigenda.verifier.quotes.omissions import cautions, objection
 
-_ELLIPSIS = re.compile(r"\[ ?(?:[.…⋯*] ?)+\]|\( ?(?:[.…] ?)+\)|\.(?:\s?\.){2,}|[…⋯]+|\*\s\*\s\*")
+_ELLIPSIS = re.compile(
+    r"\[ ?(?:[.…⋯*] ?)+\]|\( ?(?:[.…] ?)+\)|\.(?:\s?\.){2,}|[…⋯]+|\*\s\*\s\*| \*\*\* "
+)
 _NOTE = re.compile(
     r"""[\[(]\ ?(?: sic[.!]? | (?:emphas[ie]s|italics)\ (?:added|supplied|mine|ours|in\ original)
     | (?:internal\ )?(?:citations?|footnotes?|emphasis|quotation\ marks)\ omitted )\.?\ ?[\])]""",
     re.VERBOSE | re.IGNORECASE,
 )
+_PAGE_BREAK = re.compile(r"\f|<PAGE>")
+_MOST_PARTS = 16
+_VERBATIM = "Found word for word."
 
 Chain = tuple[Span, ...]
 """Where each part of a quote lies. A quote without an ellipsis has one part."""
@@ -34,36 +39,45 @@ class QuoteIndex:
         self._marked = tuple(furniture)
 
     def find(self, quote: str, *, near: int | None = None) -> QuoteMatch:
-        """Check one quote. Of several occurrences, take the first, or the closest to `near`."""
+        """Check one quote. Of several occurrences, take the one closest to `near`.
+
+        Without `near`, take the first that is word for word, or else the first.
+        """
         if not any(map(str.isalnum, key(quote))):
             return QuoteMatch(found=False, reason="The quote has no words.", fault="absent")
         if near is not None and near >= 0 and self.text.startswith(quote, near):
             return self._slice(quote, near)
         for parts in self._readings(quote):
-            if found := self._search(parts):
-                return self._found(quote, parts, found, near or 0)
+            if len(parts) <= _MOST_PARTS and (found := self._search(parts)):
+                return self._found(quote, parts, found, near)
         return self._miss(parts)
 
     @cached_property
-    def _furniture(self) -> tuple[list[Span], list[Span]]:
-        marks, headers = find_furniture(self.text)
-        return [*self._marked, *marks], headers
+    def _furniture(self) -> Furniture:
+        return find_furniture(self.text)
 
     @cached_property
     def _layers(self) -> list[Layer]:
         """The text as stored, then with more and more of its furniture blanked out."""
-        marks, headers = self._furniture
-        tiers = (), self._marked, marks, marks + headers
-        return [Layer(text) for text in dict.fromkeys(blank(self.text, spans) for spans in tiers)]
+        marks, numbers, headers = self._furniture
+        tiers = accumulate([[], [*self._marked], marks, numbers, headers])
+        texts = list(dict.fromkeys(blank(self.text, spans) for spans in tiers))
+        return [Layer(text, bare=texts[-1]) for text in texts]
 
     @cached_property
-    def _headers(self) -> re.Pattern[str] | None:
-        """The contract's furniture, as it looks when copied into a quote."""
-        marks, headers = self._furniture
-        lines = {" ".join(self.text[start:end].split()) for start, end in marks + headers}
-        worded = sorted((line for line in lines if re.search(r"[^\W\d]{3}", line)), key=len)
-        patterns = [re.escape(line).replace(r"\ ", r"\s+") for line in worded[:-200:-1]]
-        return re.compile(rf"(?m)^[ \f]*(?:{'|'.join(patterns)})\s*$") if patterns else None
+    def _headers(self) -> set[str]:
+        spans = [*self._marked, *self._furniture.headers]
+        lines = (line for start, end in spans for line in self.text[start:end].splitlines())
+        return {key(line) for line in lines if any(map(str.isalpha, line))}
+
+    def _unfurnished(self, quote: str) -> Iterator[str]:
+        """The quote less any page furniture that was copied into it."""
+        marks, numbers, _ = find_furniture(quote)
+        for spans in (marks, marks + numbers if _PAGE_BREAK.search(quote) else marks):
+            lines = blank(quote, spans).splitlines(keepends=True)
+            yield "".join(lines)
+            if len(lines) > 1:
+                yield "".join(line for line in lines if key(line) not in self._headers)
 
     def _readings(self, quote: str) -> Iterator[list[str]]:
         """The quote as it stands, then less the quoter's additions, then split at its ellipses.
@@ -73,10 +87,7 @@ class QuoteIndex:
         yield [quote]
         bare = _NOTE.sub(" ", re.sub(r"\\[nrt]", "\n", quote))
         bare = re.sub(r"&#?\w{2,6};", lambda entity: html.unescape(entity[0]), bare)
-        bare = blank(bare, find_furniture(bare).marks)
-        if "\n" in bare and self._headers:
-            bare = self._headers.sub(" ", bare)
-        for reading in dict.fromkeys([quote, bare]):
+        for reading in dict.fromkeys([quote, *self._unfurnished(bare)]):
             if not any(map(str.isalnum, key(reading))):
                 continue
             if reading != quote:
@@ -89,30 +100,32 @@ class QuoteIndex:
         found = [(chain, layer) for layer in self._layers[::-1] for chain in _chains(layer, parts)]
         distinct: list[tuple[Chain, Layer]] = []
         for chain, layer in sorted(found, key=lambda item: item[0][0][0]):
-            if (
-                not distinct
-                or chain[0][0] >= distinct[-1][0][-1][1] - 1 > distinct[-1][0][0][0] - 1
-            ):
+            if not distinct or chain[0][0] >= distinct[-1][0][-1][1]:
                 distinct.append((chain, layer))
         return distinct
 
     def _found(
-        self, quote: str, parts: list[str], found: list[tuple[Chain, Layer]], near: int
+        self, quote: str, parts: list[str], found: list[tuple[Chain, Layer]], near: int | None
     ) -> QuoteMatch:
-        chain, layer = min(found, key=lambda item: abs(item[0][0][0] - near))
-        start, end = chain[0][0], chain[-1][1]
-        warnings = cautions(layer.text, start, end)
-        if self.text[start:end] == quote.strip():
-            reason = "Found word for word."
+        places = [(chain[0][0], chain[-1][1]) for chain, _ in found]
+        exact = [span for span in places if self.text[span[0] : span[1]] == quote.strip()]
+        if near is None:
+            start, end = (exact or places)[0]
         else:
-            reason = "Found; only the form differs."
-            passages = (layer.text[a:b] for a, b in chain)
-            if any(map(repunctuated, parts, passages)):
-                warnings.append("The quote is punctuated differently from the contract.")
+            start, end = min(places, key=lambda span: abs(span[0] - near))
+        chain, layer = found[places.index((start, end))]
+        warnings = cautions(self._layers[-1].text, start, end)
+        if any(map(repunctuated, parts, (layer.text[a:b] for a, b in chain))):
+            warnings.append("The quote is punctuated differently from the contract.")
         if len(chain) > 1:
             hidden = ", ".join(cite(layer.text[a[1] : b[0]]) for a, b in pairwise(chain[:4]))
             reason = f"Found; the quote leaves out {hidden}{' and more' * (len(chain) > 4)}."
-        places = [(chain[0][0], chain[-1][1]) for chain, _ in found]
+        elif (start, end) in exact:
+            reason = _VERBATIM
+        elif layer.text[start:end] != self.text[start:end]:
+            reason = "Found, passing over a page number, header or markup."
+        else:
+            reason = "Found; only the form differs."
         return self._match((start, end), reason, warnings, places)
 
     def _slice(self, quote: str, start: int) -> QuoteMatch:
@@ -125,20 +138,25 @@ class QuoteIndex:
             if not (cuts(self.text, at) or cuts(self.text, at + len(quote))):
                 places.add((at, at + len(quote)))
             at = self.text.find(quote, at + len(quote))
-        return self._match((start, end), "Found word for word.", warnings, sorted(places))
+        return self._match((start, end), _VERBATIM, warnings, sorted(places))
 
-    def _match(self, span: Span, reason: str, warnings: list[str], all: list[Span]) -> QuoteMatch:
+    def _match(
+        self, span: Span, reason: str, warnings: list[str], places: list[Span]
+    ) -> QuoteMatch:
         return QuoteMatch(
             found=True,
             start=span[0],
             end=span[1],
             text=self.text[span[0] : span[1]],
-            reason=reason + f" It occurs {len(all)} times." * (len(all) > 1),
+            reason=reason + f" It occurs {len(places)} times." * (len(places) > 1),
             warnings=tuple(warnings),
-            occurrences=tuple(all),
+            occurrences=tuple(places),
         )
 
     def _miss(self, parts: list[str]) -> QuoteMatch:
+        if len(parts) > _MOST_PARTS:
+            reason = f"The quote is in more than {_MOST_PARTS} parts; quote the passage whole."
+            return QuoteMatch(found=False, reason=reason, fault="spliced")
         places = []
         for part in parts:
             spans = {span for layer in self._layers for span in layer.places(part)}

@@ -4,17 +4,20 @@ import re
 from bisect import bisect_right
 
 from rapidfuzz import fuzz
-from rapidfuzz.distance import Indel, Levenshtein
+from rapidfuzz.distance import Indel, LCSseq, Levenshtein
 
 from corrigenda.core.contract import Span
 from corrigenda.verifier.quotes.folding import Folded, key
-from corrigenda.verifier.quotes.form import UNSPACED, cuts, figures
+from corrigenda.verifier.quotes.form import UNSPACED, figures
 from corrigenda.verifier.quotes.match import QuoteMatch, cite
 
 _WORD = re.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")
 _ANCHOR = 12
-_MOST_ANCHORS = 24
+_MOST_ANCHORS = 12
 _MOST_PLACES = 12
+_SLACK = 40
+_EDGE = 16
+_SHIFTS = (0, -1, 1, -2, 2, -3, 3)
 _SHORT = 64
 _LONGEST = 4000
 _ALIKE = 0.6
@@ -26,21 +29,19 @@ def explain(layer: Folded, text: str, quote: str) -> QuoteMatch:
     span = _locate(layer, key(quote))
     if span is None:
         return QuoteMatch(found=False, reason=_ABSENT, fault="absent")
-    start, end = _whole_words(layer.text, span)
     ours = [word for word in _WORD.findall(quote) if key(word)]
-    theirs = [word for word in _WORD.findall(layer.text, start, end) if key(word)]
-    keys = [key(word) for word in ours], [key(word) for word in theirs]
-    alike = Indel.normalized_similarity(*keys) >= _ALIKE
-    if not alike and fuzz.ratio(*("".join(words)[:_LONGEST] for words in keys)) < 80:
-        return QuoteMatch(found=False, reason=_ABSENT, nearest=text[start:end], fault="absent")
-    changes = _changes(ours, theirs, keys) or _changes(
-        ours, theirs, ([_spelling(word) for word in ours], [_spelling(word) for word in theirs])
+    our_keys = [key(word) for word in ours]
+    passage, their_keys = _fit(layer.text, span, our_keys)
+    theirs, nearest = [word[0] for word in passage], text[passage[0].start() : passage[-1].end()]
+    letters = ("".join(keys)[:_LONGEST] for keys in (our_keys, their_keys))
+    if Indel.normalized_similarity(our_keys, their_keys) < _ALIKE and fuzz.ratio(*letters) < 75:
+        return QuoteMatch(found=False, reason=_ABSENT, nearest=nearest, fault="absent")
+    changes = _changes(ours, theirs, our_keys, their_keys) or _changes(
+        ours, theirs, [*map(_spelling, ours)], [*map(_spelling, theirs)]
     )
     more = f"; and {len(changes) - 3} more" if len(changes) > 3 else ""
-    reason = "; ".join(changes[:3]) or "cuts or changes a word or figure"
-    return QuoteMatch(
-        found=False, reason=f"The quote {reason}{more}.", nearest=text[start:end], fault="altered"
-    )
+    reason = f"The quote {'; '.join(changes[:3]) or 'cuts or changes a word or figure'}{more}."
+    return QuoteMatch(found=False, reason=reason, nearest=nearest, fault="altered")
 
 
 def _spelling(word: str) -> str:
@@ -49,6 +50,8 @@ def _spelling(word: str) -> str:
 
 def _locate(layer: Folded, wanted: str) -> Span | None:
     """Where most pieces of the quote fall in line. Each piece costs one pass over the text."""
+    if whole := layer.find(wanted):
+        return whole
     hits = []
     step = max(_ANCHOR // 2, len(wanted) // _MOST_ANCHORS)
     for offset in [*range(0, len(wanted) - _ANCHOR, step), max(0, len(wanted) - _ANCHOR)]:
@@ -57,8 +60,6 @@ def _locate(layer: Folded, wanted: str) -> Span | None:
             if (at := layer.key.find(anchor, at + 1)) < 0:
                 break
             hits.append((at - offset, offset))
-    if whole := next(layer.candidates(wanted), None):
-        return whole
     if len(wanted) <= _SHORT and len(hits) < 2:
         best = fuzz.partial_ratio_alignment(wanted, layer.key, score_cutoff=100 * _ALIKE)
         return layer.span(best.dest_start, best.dest_end) if best and best.dest_end else None
@@ -74,16 +75,27 @@ def _locate(layer: Folded, wanted: str) -> Span | None:
     return layer.span(start, max(start + 1, min(len(layer.key), last + len(wanted))))
 
 
-def _whole_words(text: str, span: Span) -> Span:
-    start, end = span
-    while start > max(0, span[0] - 30) and cuts(text, start):
-        start -= 1
-    while end < span[1] + 30 and cuts(text, end):
-        end += 1
-    return start, end
+def _fit(text: str, span: Span, wanted: list[str]) -> tuple[list[re.Match[str]], list[str]]:
+    """The whole words around `span` that are most like `wanted`, and their keys."""
+    around = _WORD.finditer(text, max(0, span[0] - _SLACK), span[1] + _SLACK)
+    pairs = [(word, letters) for word in around if (letters := key(word[0]))]
+    words, keys = [word for word, _ in pairs], [letters for _, letters in pairs]
+    first = sum(word.end() <= span[0] for word in words)
+    last = sum(word.start() < span[1] for word in words)
+
+    def misfit(ours: list[str], theirs: list[str]) -> tuple[int, int]:
+        return Levenshtein.distance(ours, theirs), -LCSseq.similarity(ours, theirs)
+
+    head, tail = wanted[:_EDGE], wanted[-_EDGE:]
+    stop, origin = min(last, first + _EDGE), max(first, last - _EDGE)
+    starts = (first + shift for shift in _SHIFTS if 0 <= first + shift < stop)
+    first = min(starts, key=lambda start: misfit(head, keys[start:stop]))
+    ends = (last + shift for shift in _SHIFTS if max(first, origin) < last + shift <= len(keys))
+    last = min(ends, key=lambda end: misfit(tail, keys[origin:end]))
+    return words[first:last], keys[first:last]
 
 
-def _changes(ours: list[str], theirs: list[str], keys: tuple[list[str], list[str]]) -> list[str]:
+def _changes(ours: list[str], theirs: list[str], *keys: list[str]) -> list[str]:
     runs: list[list[int]] = []
     for tag, *run in Levenshtein.opcodes(*keys).as_list():
         if tag == "equal":
@@ -95,11 +107,13 @@ def _changes(ours: list[str], theirs: list[str], keys: tuple[list[str], list[str
     changes = []
     for a, b, c, d in runs:
         said, written = _join(ours[a:b]), _join(theirs[c:d])
+        if b == len(ours) and c > 0 and theirs[c - 1][-1] in ".;":
+            written = ""  # The contract's sentence has ended, so these words replace nothing.
         if said and written:
             changes.append(f"has {cite(said)} where the contract has {cite(written)}")
         elif said:
             changes.append(f"adds {cite(said)}")
-        elif 0 < a < len(ours):
+        elif written and 0 < a < len(ours):
             changes.append(f"leaves out {cite(written)}")
     return changes
 

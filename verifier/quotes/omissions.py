@@ -9,8 +9,8 @@ MAX_GAP = 400
 """The most characters that one ellipsis may stand for; half as many between sentences."""
 
 _NEGATION = r"""
-    \b(?: not | no(?!\.\s*\d) | non | none | nor | neither | never | nothing | nobody | nowhere
-        | cannot | \w+n't | unable | refrains? | prohibit(?:s|ed)? | forbid(?:s|den)? | barred
+    \b(?: not | no(?!\.\s*\d) | non(?!-\w) | none | nor | neither | never | nothing | nobody
+        | nowhere | cannot | \w+n't | unable | refrains? | prohibit(?:s|ed)? | forbid(?:s|den)?
         | nicht | kein\w{0,2} | pas | aucune? | jamais | nunca | ningun\w? | niet | geen | не )\b
     | [不未无無非勿] | 禁止 | ない | ません | ไม่ | ห้าม"""
 _CONDITION = r"""
@@ -40,6 +40,7 @@ _FULL_STOP = re.compile(
     [.!?][')\]]*(?:\ (?=[(']?[A-Z\d]|\([a-z]+\)\ [A-Z])|(?=[\u3040-\u9fff]))""",
     re.VERBOSE,
 )
+_HEADING = re.compile(r"\n[ \t]*[A-Z\d][^\n]{0,50}\w(?<!not|NOT) *\r?\n\s*\Z")
 _CONTEXT = 160
 
 
@@ -83,34 +84,52 @@ def objection(text: str, start: int, end: int) -> str | None:
 
 def _takes_verb(before: str, hidden: str) -> bool:
     """Whether one clause gets another's verb: "A shall [pay, and B may] terminate"."""
+    ours, theirs = _MODAL.findall(before), _MODAL.findall(hidden)
     *rest, tail = _MODAL.split(hidden)
-    if not rest or not _MODAL.search(before) or len(tail.split()) > 2:
+    if not (ours and theirs) or len(tail.split()) > 2:
         return False
-    clause = re.split(r"[,;]| and | or ", rest[-1])
-    return len(clause) > 1 and not _RELATIVE.search(clause[-1])
+    *earlier, subject = re.split(r"[,;]|\b(?:and|or)\b", rest[-1])
+    if not earlier or _RELATIVE.search(subject):
+        return False
+    negated = _NEGATES.search(_MODAL.split(before)[-1])
+    return bool(subject.strip() or negated) or ours[-1].lower() != theirs[-1].lower()
 
 
 def cautions(text: str, start: int, end: int) -> list[str]:
     """Words just outside `text[start:end]`, in the same sentence, that change its meaning."""
-    found = []
-    before = _line(text[max(0, start - _CONTEXT) : start])
-    if not re.search(r"[.;!?][')\] ]*$", before):
-        opening = _line(text[start : start + 8])
-        clause = _FULL_STOP.split(_IDIOM.sub("", before) + opening)[-1].removesuffix(opening)
-        clause = clause.rpartition(";")[2]
-        if word := _NEGATES.search(clause) or _LIMITS.search(" ".join(clause.split()[-2:])):
-            lead = cite(clause[clause.rindex(word[0]) :])
-            found.append(f"The quote starts just after {lead}, which may change its meaning.")
+    edges = {
+        "starts just after": _lead(text, start),
+        "stops just short of": _sequel(text, start, end),
+    }
+    return [
+        f"The quote {edge} {cite(words)}, which may change its meaning."
+        for edge, words in edges.items()
+        if words
+    ]
+
+
+def _lead(text: str, start: int) -> str | None:
+    preceding = text[max(0, start - _CONTEXT) : start]
+    before = _line(preceding)
+    if before.rstrip("')] ").endswith((".", ";", "!", "?")):
+        return None
+    heading = _HEADING.search(preceding)
+    if heading and not _MODAL.search(heading[0]) and not text[start].islower():
+        return None
+    clause = _FULL_STOP.split(_IDIOM.sub("", before))[-1].rpartition(";")[2]
+    last_two = " ".join(clause.split()[-2:])
+    word = _NEGATES.search(clause) or _LIMITS.search(last_two)
+    return word.string[word.start() :] if word else None
+
+
+def _sequel(text: str, start: int, end: int) -> str | None:
     tail = _line(text[max(start, end - 8) : end])
     line = tail + _line(text[end : end + _CONTEXT])
     stop = _FULL_STOP.search(line, max(0, len(tail) - 3))
-    rest = line[: stop.start()] if stop else line
-    for word in QUALIFIER.finditer(rest, len(tail)):
-        between = rest[len(tail) : word.start()]
-        if len(between.split()) > (8 if _LIMITS.match(rest, word.start()) else 0):
-            break
-        if not _WIDENS.match(rest, word.start()):
-            limit = cite(rest[word.start() :])
-            found.append(f"The quote stops just short of {limit}, which may change its meaning.")
-        break
-    return found
+    sentence = line[: stop.start()] if stop else line
+    word = QUALIFIER.search(sentence, len(tail))
+    if not word or _WIDENS.match(sentence, word.start()):
+        return None
+    reach = 8 if _LIMITS.match(sentence, word.start()) else 0
+    close = len(sentence[len(tail) : word.start()].split()) <= reach
+    return sentence[word.start() :] if close else None

@@ -1,0 +1,81 @@
+"""Telling a page number from a figure that belongs to the sentence."""
+
+import re
+from collections.abc import Iterator
+
+from corrigenda.verifier.quotes.furniture.lines import Line, beside_break, is_blank
+
+PAGE = r"(?:page|pg\.?|seite|página|pagina)\s*\d{1,4}(?:\s*(?:of|/|von|de|sur|di)\s*\d{1,4})?"
+_PAGE_LINE = re.compile(
+    rf"""[-–—\[(|*_= ]* (?: {PAGE} | \d{{1,4}}\ *\|\ *p\ ?a\ ?g\ ?e | page\ break ) [-–—\])|*_= ]*
+    | [-–—]\ *(?:\d{{1,3}}|[ivx]{{1,5}})\ *[-–—] | <page>\ *\d{{0,4}}
+    | 第\ *\d+\ *[页頁](?:\W*共\ *\d+\ *[页頁])?""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_NUMBER_LINE = re.compile(r"\[?(\d{1,3})\]?(?: ?(?:/|of) ?\d{1,3})?|[ivx]{1,5}|[A-Z]-\d{1,2}")
+INLINE = re.compile(
+    r"""P(?<!\b[oi]n\ P)(?<!\bat\ P)(?<![Ss]ee\ P)(?:age|AGE)\ \d{1,4}\ (?:of|OF)\ \d{1,4}\b
+    | <(?:PAGE|/?(?:TABLE|CAPTION|[SC]|[biu]|em|strong|br\ ?/?))>
+    | \]\((?:https?:|mailto:|\#)[^\s()]{0,300}\)
+    | DocuSign\ Envelope\ ID:\ [-0-9A-F]{36}""",
+    re.VERBOSE,
+)
+_MONTH = r"january|february|march|april|june|july|august|september|october|november|december"
+_UNIT = re.compile(
+    rf"""\W*(?:(?:business|calendar|working|consecutive|full)\s+)?
+    (?:(?:second|minute|hour|day|week|month|year|dollar|euro|pound|time|mile|share|unit)s?
+    |per\s?cent|copies|million|billion|thousand|usd|eur|gbp|u\.s\.c|c\.f\.r|above|below|hereof
+    |{_MONTH})\b|\s*[%)]""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_LABEL = re.compile(
+    rf"""(?:\b(?:(?:section|clause|article|paragraph|schedule|exhibit|annex|appendix|item|rule
+    |chapter|title|number|suite|tier)s?|no\.|usd|eur|gbp|{_MONTH})
+    |(?-i:\bMay|\bPart|(?<!\w\ )\bParty)|[$€£§(\#]
+    |\d\s*(?:,|,?\s*(?:and|or|to|through))
+    |\b(?:within|at|than|least|most|up\s+to|exceed(?:s|ing)?|(?:period|term|sum|maximum|minimum)\s+of)
+    )\s*$""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_NUMERAL = (
+    r"(?:\d[\d.,]*|one|two|three|four|five|six|seven|eight|nine|ten|twelve|\w+teen|\w+[nrfx]ty)"
+)
+_COUNTED = re.compile(
+    rf"\b{_NUMERAL}\)?(?:\s+(?:business|calendar|working))?\s*$|\b(?:any|all|the)\s*$", re.I
+)
+_SUPPLIED = re.compile(rf"\W*(?:{_NUMERAL}|the|an?|its|such|this|any)\b", re.IGNORECASE)
+_PAGE_TURN = re.compile(r"\A(?:\s*(?:<PAGE>|-? ?\d{1,3} ?-?(?= *[\r\n\f])))+")
+_SHORTEST_PAGE = 300
+
+
+def is_page_mark(line: Line) -> bool:
+    cited = line.words.startswith("page") and not (is_blank(line.above) or is_blank(line.below))
+    return not cited and bool(_PAGE_LINE.fullmatch(line.words))
+
+
+def page_numbers(text: str, short: dict[int, Line], pages: set[int]) -> Iterator[int]:
+    """Lines that hold only a number, which the layout shows to be no part of the sentence."""
+    numbers = [(n, m) for n, line in short.items() if (m := _NUMBER_LINE.fullmatch(line.words))]
+    values = [(int(m[1]) if m[1] else -9, short[n].start) for n, m in numbers]
+    for place, (n, _) in enumerate(numbers):
+        line, (value, start) = short[n], values[place]
+        if any(m in pages and re.search(PAGE, short[m].words, re.I) for m in (n - 1, n + 1)):
+            continue  # That page has its number already.
+        in_series = any(
+            abs(other - value) == 1 and (at - start) * (other - value) >= _SHORTEST_PAGE
+            for other, at in values[max(0, place - 2) : place + 3]
+        )
+        at_break = beside_break(n, line, pages)
+        plausible = 0 < value <= max(12, len(text) // 1500)
+        likely = at_break or in_series or (line.apart and plausible)
+        if (at_break and in_series) or (likely and not _needs_number(text, line)):
+            yield n
+
+
+def _needs_number(text: str, line: Line) -> bool:
+    """Whether the sentence around this line lacks a figure without it: "within ___ days"."""
+    before = text[max(0, line.start - len(line.above) - 40) : line.start].rstrip()
+    after = _PAGE_TURN.sub("", text[line.end : line.end + len(line.below) + 120])
+    if _UNIT.match(after) and not _COUNTED.search(before):
+        return True
+    return bool(_LABEL.search(before)) and not _SUPPLIED.match(after)
