@@ -12,7 +12,7 @@ SHORTEST_ITEM = 25
 
 _ORDINAL = r"(?:[a-z]|[A-Z]|[ivx]{2,5}|[IVX]{2,5})"
 MARKER = re.compile(
-    r"(?:#{1,6}\s+)?[*_]{0,2}(?:"
+    r"(?:#{1,6}\s+|[-*+]\s+)?[*_]{0,2}(?:"
     r"(?:(?i:section|article|clause)\s|§\s?)(?P<named>\d{1,3}(?:\.\d{1,3}){0,4}|[IVX]{1,5})"
     r"(?:[.:]|(?=\s+[^\sa-z(]|\s*$))"
     r"|(?P<number>\d{1,3}(?:\.\d{1,3}){1,4}(?=\.|\s+[^\sa-z]|\s*$)|\d{1,3}(?=\.|\s+[A-Z][A-Za-z]))\.?"
@@ -37,6 +37,7 @@ _REFERENCE = re.compile(
     r"|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|twelve)|teen|[rnfx]ty)s?\s*$",
     re.IGNORECASE,
 )
+_WORD = re.compile(r"[^\W\d_]{4}")
 _FIRST = frozenset("aAiI1x")
 _JOINTS = tuple(
     re.compile(joint)
@@ -120,7 +121,9 @@ def items(text: str, start: int, end: int) -> Iterator[Span]:
         span = trim(text, start, mark.start())
         if not (listed or is_closed(text[max(start, span[1] - 16) : span[1]])):
             continue
-        if min(span[1] - span[0], end - mark.start()) >= SHORTEST_ITEM:
+        # Short items stay together, but a stem stands alone however short: all of them share it.
+        stem = mark is marks[0] and _WORD.search(text, *span)
+        if (stem or span[1] - span[0] >= SHORTEST_ITEM) and end - mark.start() >= SHORTEST_ITEM:
             yield span
             start = mark.start()
     yield start, end

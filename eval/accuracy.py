@@ -13,7 +13,7 @@ from corrigenda.core.errors import DocumentError, PlaybookError
 from corrigenda.core.question import Playbook
 from corrigenda.eval.intervals import Estimate, Rate, rate, ratio
 from corrigenda.eval.marking import Mark, mark
-from corrigenda.project import Project
+from corrigenda.project.api import Project
 from corrigenda.verifier.support import SupportModel
 from corrigenda.workflows.local.trained import load_weights
 from corrigenda.workflows.local.trained.keys import as_built_in
