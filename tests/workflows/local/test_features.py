@@ -1,0 +1,45 @@
+from collections import OrderedDict
+
+import numpy as np
+import pytest
+
+from corrigenda.core.cache import MemoryCache
+from corrigenda.core.contract import Contract
+from corrigenda.verifier.embedding import embed
+from corrigenda.workflows.local import features
+from corrigenda.workflows.local.features import read_features
+
+SENTENCES = ["Copies are barred.", "Notices are written.", "Copies are barred."]
+CONTRACT = Contract(text=" ".join(SENTENCES))
+
+
+@pytest.fixture
+def embedded(monkeypatch):
+    """Every text that the encoder is given, in a process that remembers no contract."""
+    texts = []
+    monkeypatch.setattr(features, "_recent", OrderedDict())
+    monkeypatch.setattr(features, "embed", lambda batch: texts.extend(batch) or embed(batch))
+    return texts
+
+
+def test_each_passage_gets_its_vector_and_a_repeat_is_embedded_once(embedded):
+    vectors = read_features(CONTRACT, MemoryCache()).vectors
+    np.testing.assert_allclose(vectors, embed(SENTENCES), atol=1e-3)
+    assert embedded == SENTENCES[:2]
+
+
+def test_a_later_process_gets_the_same_vectors_from_the_cache(embedded):
+    cache = MemoryCache()
+    first = read_features(CONTRACT, cache)
+    features._recent.clear()
+    assert np.array_equal(read_features(CONTRACT, cache).vectors, first.vectors)
+    assert embedded == SENTENCES[:2]
+
+
+def test_only_the_most_recent_contracts_stay_in_memory(embedded, monkeypatch):
+    monkeypatch.setattr(features, "REMEMBERED_PASSAGES", 5)
+    cache, other = MemoryCache(), Contract(text="It lasts a year. It may be renewed.")
+    first = read_features(CONTRACT, cache)
+    assert read_features(CONTRACT, cache) is first
+    read_features(other, cache)
+    assert read_features(CONTRACT, cache) is not first
