@@ -13,6 +13,7 @@ from corrigenda.verifier.quotes import index_of
 from corrigenda.workflows.lessons import Guidance, Precedent, Step
 from corrigenda.workflows.llm import OpenAIReader, TokenCapError
 from corrigenda.workflows.llm.prompts import render
+from corrigenda.workflows.reader import Task
 
 MOST_RULES = 3
 """A question's guidance is merged when a correction would take it past this many rules."""
@@ -58,16 +59,23 @@ def _general(reader: OpenAIReader, brief: Brief) -> Iterator[Proposal]:
     case, lessons = brief.case, brief.lessons
     rules = [lesson for lesson in lessons if isinstance(lesson, Guidance)]
     advice = _advice(reader, brief, rules)
+    opinions = reader.second_opinions(brief.contract, [Task(question=brief.question)]).values()
+    overrules = tuple((x.answer, case.answer) for x in opinions if x.answer != case.answer)
     # Where the model offers nothing usable, the lawyer's own reason may serve.
     usable = (words for words in (advice.guidance, case.because) if not objection(words, brief))
     if words := next(usable, None):
-        rule = Guidance(words=" ".join(words.split()), cases=(case.id,))
+        rule = Guidance(words=" ".join(words.split()), cases=(case.id,), overrules=overrules)
         if len(rules) >= MOST_RULES and (merged := _merged(reader, brief, [*rules, rule])):
             yield Proposal((*(x for x in lessons if not isinstance(x, Guidance)), merged))
         yield Proposal((*lessons, rule))
     if brief.wrong.answer != case.answer and not objection(advice.look_for, brief):
-        look_for = " ".join(advice.look_for.split()).rstrip(".")
-        step = Step(when=brief.wrong.answer, look_for=look_for, then=case.answer, cases=(case.id,))
+        step = Step(
+            when=brief.wrong.answer,
+            look_for=" ".join(advice.look_for.split()).rstrip("."),
+            then=case.answer,
+            cases=(case.id,),
+            overrules=overrules,
+        )
         yield Proposal((*lessons, step))
 
 
@@ -97,6 +105,7 @@ def _merged(reader: OpenAIReader, brief: Brief, rules: list[Guidance]) -> Guidan
     return Guidance(
         words=" ".join(merged.guidance.split()),
         cases=tuple(sorted({case for rule in rules for case in rule.cases})),
+        overrules=tuple(sorted({pair for rule in rules for pair in rule.overrules})),
     )
 
 

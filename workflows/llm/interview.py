@@ -131,9 +131,7 @@ class Interview:
 
     def _key(self, span: Span, task: Task) -> str:
         """By question and not by call, so that a retest reuses the review's first reading."""
-        return "llm:" + digest(
-            self._model, span, _question(task), task.model_dump(include={"run", "retry"})
-        )
+        return "llm:" + digest(self._model, span, _question(task), task.run, task.retry)
 
 
 def _question(task: Task) -> str:

@@ -62,14 +62,15 @@ class OpenAIReader:
             # A reply tells its answers apart by number, so a call holds each question once.
             turn = {task.question.number: index for index, task in waiting.items()}
             asked = [waiting.pop(index) for index in turn.values()]
-            readings, opinions = interview.ask(asked), self._opinions(contract, asked)
+            readings, opinions = interview.ask(asked), self.second_opinions(contract, asked)
             for task, (number, index) in zip(asked, turn.items(), strict=True):
                 draft = _draft(contract, task, readings[number])
                 unchanged = draft is task.previous
-                drafts[index] = draft if unchanged else _weighed(draft, opinions.get(number))
+                drafts[index] = draft if unchanged else _weighed(draft, task, opinions.get(number))
         return [drafts[index] for index in range(len(tasks))]
 
-    def _opinions(self, contract: Contract, tasks: Sequence[Task]) -> dict[int, Draft]:
+    def second_opinions(self, contract: Contract, tasks: Sequence[Task]) -> dict[int, Draft]:
+        """By question number, for the questions that the second reader knows."""
         if self._second is None:
             return {}
         plain = [Task(question=task.question) for task in tasks]
@@ -136,12 +137,15 @@ def _quotes_truly(contract: Contract, reading: Reading) -> bool:
     return any(index_of(contract).find(quote).found for quote in reading.quotes)
 
 
-def _weighed(draft: Draft, opinion: Draft | None) -> Draft:
+def _weighed(draft: Draft, task: Task, opinion: Draft | None) -> Draft:
     if opinion is None or draft.doubts:
         return draft
     if opinion.answer == draft.answer:
         confidence = max(draft.confidence, opinion.confidence)
         return draft.model_copy(update={"confidence": confidence, "closest": opinion.closest})
+    # The second reader learns nothing, so it would object for ever to a firm's own reading.
+    if any((opinion.answer, draft.answer) in lesson.overrules for lesson in task.lessons):
+        return draft
     doubt = f'A second reader, trained on labelled contracts, answers "{opinion.answer}".'
     confidence = min(UNSURE, 1 - opinion.confidence)
     return draft.model_copy(update={"confidence": confidence, "doubts": (doubt,)})
