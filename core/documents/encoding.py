@@ -52,7 +52,8 @@ def _decode(data: bytes) -> tuple[str, str | None]:
     if len(_ESCAPED.findall(sample)) > max(20, len(sample) / 4):
         from charset_normalizer import from_bytes
 
-        if (best := from_bytes(data[:65536]).best()) is None:
+        whole_lines = data[: data.find(b"\n", 65536) + 1] or data
+        if (best := from_bytes(whole_lines).best()) is None:
             raise Unreadable(_NOT_TEXT)
         return data.decode(best.encoding, "replace"), best.encoding
     # Byte by byte, since pasting leaves Windows quotation marks in UTF-8 files.

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from lxml import etree
 
@@ -44,7 +45,8 @@ def read_html(text: str) -> Contract:
     text = re.sub(r"(?i)<!--\s*(?:page ?break|/?field: /?page\b)[^<>]*-->", "<page></page>", text)
     # The header of an SEC filing is not HTML.
     text = re.sub(r"(?is)\A\s*<DOCUMENT>.{0,2000}?<TEXT>", "", text)
-    parser = etree.HTMLParser(target=_Reader(Sheet(text), draft), encoding="utf-8", huge_tree=True)
+    reader: Any = _Reader(Sheet(text), draft)  # lxml's stubs want handlers that it does not need.
+    parser = etree.HTMLParser(target=reader, encoding="utf-8", huge_tree=True)
     try:
         lines: list[str] = etree.fromstring(text.encode(), parser)
     except etree.XMLSyntaxError as error:

@@ -45,7 +45,7 @@ def _read(image: bytes, scale: float) -> tuple[list[Piece], float]:
         return [], 0
     # Boxes hug the ink, so "on" is shorter than "Agreement"; layout needs the size of the type.
     size = max(1.5 * median(word.height for line in lines.values() for word in line), 1)
-    words = []
+    words: list[Piece] = []
     for line in lines.values():
         middle = median((word.top + word.bottom) / 2 for word in line)
         words += (word._replace(top=middle - size / 2, bottom=middle + size / 2) for word in line)

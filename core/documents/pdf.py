@@ -3,7 +3,7 @@
 import logging
 import re
 import threading
-from collections import Counter
+from contextlib import closing
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -11,12 +11,11 @@ import pypdfium2.raw as raw
 from corrigenda.core.contract import Contract
 from corrigenda.core.documents import ocr
 from corrigenda.core.documents.draft import HIDDEN, Draft
-from corrigenda.core.documents.furniture import Line, find_furniture
 from corrigenda.core.documents.limits import MAX_OCR_PAGES, MAX_PAGES, Unreadable, check_length
-from corrigenda.core.documents.pdf_lines import merged, pieces_of, rows_of
-from corrigenda.core.documents.pdf_order import Row, blocks_of
-from corrigenda.core.documents.pdf_page import Page, picture, read_page
-from corrigenda.core.documents.pdf_paragraphs import Flowed, Joiner, continues, flow, usual_pitch
+from corrigenda.core.documents.pdf_graphics import Picture
+from corrigenda.core.documents.pdf_lines import pieces_of
+from corrigenda.core.documents.pdf_page import Page, read_page
+from corrigenda.core.documents.pdf_text import write_pages
 
 _PDFIUM = threading.Lock()
 """PDFium is not thread-safe, even across documents."""
@@ -43,7 +42,12 @@ def read_pdf(data: bytes) -> Contract:
                 pdf.close()
     if any(page.hidden for page in pages):
         draft.warn(HIDDEN)
-    _write(pages, draft)
+    if struck := {index for index, page in enumerate(pages) if page.struck}:
+        draft.warn(
+            f"Text on {_named(struck)} looks struck through, but was read as wording. "
+            "If this is a redline, use a clean copy."
+        )
+    write_pages(pages, draft)
     return draft.finish(ocr=recognised)
 
 
@@ -73,9 +77,9 @@ def _recover(pdf: pdfium.PdfDocument, pages: list[Page], draft: Draft) -> bool:
         logging.getLogger("corrigenda").info("Reading %s by OCR.", _named(unread))
         advice = "OCR could not make it out, so use a copy with text or a clearer scan."
         for index in sorted(unread):
-            with _PDFIUM:
-                image, scale = picture(pdf, index, ocr.DPI)
-            if words := ocr.recognise(image, scale):
+            with _PDFIUM, closing(pdf[index]) as original:
+                picture = Picture(original, ocr.DPI / 72)
+            if words := ocr.recognise(picture.as_pgm(), picture.scale):
                 unread.remove(index)
                 page = Page(pieces_of(words), recognised=True)
                 # A cover page with a large logo looks like a scan, but OCR adds little to it.
@@ -130,47 +134,3 @@ def _named(indices: set[int]) -> str:
         else:
             runs.append([number])
     return f"page{'s' * (len(indices) > 1)} " + ", ".join("–".join(map(str, run)) for run in runs)
-
-
-def _write(pages: list[Page], draft: Draft) -> None:
-    sheets = [rows_of(page.words) for page in pages]
-    furniture = find_furniture([_lines(rows) for rows in sheets])
-    bodies = [
-        blocks_of([row for index, row in enumerate(rows) if (number, index) not in furniture])
-        for number, rows in enumerate(sheets)
-    ]
-    blocks = [block for body in bodies for block in body]
-    pitch = usual_pitch(blocks)
-    joiner = Joiner(line.text for block in blocks for line in block)
-    rights = sorted(line.right for block in blocks for line in block)
-    widest = rights[-1 - len(rights) // 10] if rights else 0
-    stamps = Counter(page.aslant for page in pages)
-    last: Flowed | None = None
-    for number, (rows, body) in enumerate(zip(sheets, bodies, strict=True)):
-        margins = [index for index in range(len(rows)) if (number, index) in furniture]
-        headers = sum(index == place for place, index in enumerate(margins))
-        draft.start_page()
-        for index in margins[:headers]:
-            draft.add(merged(rows[index]).text, furniture=True)
-        paragraphs: list[list[str]] = [[]]  # The first is the rest of the last page's paragraph.
-        for block in body:
-            for index, line in enumerate(flow(block, widest)):
-                below = last is not None and (index > 0 or line.line.top > last.line.top)
-                if not (last and continues(last, line.line, pitch if below else None)):
-                    paragraphs.append([])
-                paragraphs[-1].append(line.line.text)
-                last = line
-        for index, lines in enumerate(paragraphs):
-            draft.add(joiner.join(lines), runs_on=not index)
-        for index in margins[headers:]:
-            draft.add(merged(rows[index]).text, furniture=True)
-        aslant = pages[number].aslant
-        draft.add(aslant, furniture=stamps[aslant] > 1)
-
-
-def _lines(rows: list[Row]) -> list[Line]:
-    lines = [merged(row) for row in rows]
-    return [
-        Line(line.text, not index or line.top - lines[index - 1].bottom > 0.4 * line.height)
-        for index, line in enumerate(lines)
-    ]

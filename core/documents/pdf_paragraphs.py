@@ -45,6 +45,8 @@ def flow(block: Block, widest: float) -> Iterator[Flowed]:
 def continues(before: Flowed, after: Piece, pitch: float | None) -> bool:
     """Whether `after` goes on with a paragraph. `pitch` is None across a column or page break."""
     last, closed = before.line, bool(_CLOSED.search(before.line.text[-12:]))
+    if pitch is None and last.text.isdigit():
+        return False  # Perhaps a page number that could not be told from wording.
     numbered = bool(MARKER.match(after.text))
     mid_sentence = after.text[0].islower() and not numbered and not last.text.endswith((".", ":"))
     step = 0.0 if pitch is None else (after.bottom - last.bottom) / after.height / max(pitch, 0.5)

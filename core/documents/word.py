@@ -7,8 +7,9 @@ from corrigenda.core.documents.draft import HIDDEN, STRUCK, TRACKED, Draft, tabl
 from corrigenda.core.documents.limits import check_length
 from corrigenda.core.documents.numerals import integer
 from corrigenda.core.documents.symbols import symbol
-from corrigenda.core.documents.word_package import Element, Package, R, W, value
-from corrigenda.core.documents.word_styles import Numbering, Styles, is_on
+from corrigenda.core.documents.word_numbering import Numbering
+from corrigenda.core.documents.word_package import Element, Package, R, W, is_on, value
+from corrigenda.core.documents.word_styles import Styles
 
 _ALTERNATIVES = "{http://schemas.openxmlformats.org/markup-compatibility/2006}AlternateContent"
 _MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
@@ -53,14 +54,16 @@ class _Reader:
 
     def margins(self, kind: str) -> dict[str, bool]:
         """Each line of the headers or footers once, and whether it runs from page to page."""
+        parts: dict[str, bool] = {}
+        for section in self._package.document.iter(W + "sectPr"):
+            has_title_page = any(map(is_on, section.iterchildren(W + "titlePg")))
+            for reference in section.iterchildren(f"{W}{kind}Reference"):
+                if (running := reference.get(W + "type") != "first") or has_title_page:
+                    parts[reference.get(R + "id", "")] = running
         lines: dict[str, bool] = {}
-        for reference in self._package.document.iter(f"{W}{kind}Reference"):
-            first, section = reference.get(W + "type") == "first", reference.getparent()
-            if first and (section is None or not any(map(is_on, section.iter(W + "titlePg")))):
-                continue
-            if (part := self._package.linked(reference.get(R + "id", ""))) is not None:
-                for line in self.blocks(part):
-                    lines[line] = lines.get(line, False) or not first
+        for id, running in parts.items():
+            if (part := self._package.linked(id)) is not None:
+                lines |= {line: running or lines.get(line, False) for line in self.blocks(part)}
         return lines
 
     def blocks(self, parent: Element) -> list[str]:

@@ -32,6 +32,15 @@ def value(element: Element | None, *path: str) -> str | None:
     return None if element is None else element.get(W + "val")
 
 
+def is_on(switch: Element) -> bool:
+    return switch.get(W + "val") not in ("0", "false", "off")
+
+
+def by_attribute(parent: Element | None, tag: str, key: str) -> dict[str | None, Element]:
+    children = () if parent is None else parent.iterchildren(W + tag)
+    return {child.get(W + key, ""): child for child in children}
+
+
 class Package:
     def __init__(self, data: bytes) -> None:
         try:

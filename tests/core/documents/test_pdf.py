@@ -118,6 +118,11 @@ def test_a_figure_that_ends_a_page_is_not_its_number():
     assert not contract.furniture
 
 
+def test_a_doubtful_page_number_is_not_joined_to_the_next_pages_sentence():
+    pages = [(72, 100, "It shall"), (300, 750, "17")], [(72, 100, "not copy.")]
+    assert lines(pdf(*pages)) == ["It shall", "17", "not copy."]
+
+
 def test_copies_of_one_page_are_not_furniture():
     assert not read(pdf(CLAUSES, CLAUSES, CLAUSES)).furniture
 
@@ -172,6 +177,15 @@ def test_white_text_on_a_dark_band_is_kept():
         canvas.drawString(72, 738, "KEY TERMS")
 
     assert lines(pdf([band, *CLAUSES])) == ["KEY TERMS", FIRST, SECOND]
+
+
+@pytest.mark.parametrize(("rise", "warned"), [(3, True), (-1.5, False)])
+def test_a_line_through_wording_gives_a_warning_and_a_line_under_it_does_not(rise, warned):
+    def rule(canvas):
+        canvas.rect(100, 692 + rise, 60, 0.5, stroke=0, fill=1)
+
+    warnings = read(pdf([*CLAUSES, rule])).warnings
+    assert any("page 1 looks struck through" in warning for warning in warnings) == warned
 
 
 def test_what_was_typed_into_a_form_is_read():

@@ -1,0 +1,54 @@
+"""A PDF's pages written out as text: furniture on its own lines, and the rest in paragraphs."""
+
+from collections import Counter
+
+from corrigenda.core.documents.draft import Draft
+from corrigenda.core.documents.furniture import Line, find_furniture
+from corrigenda.core.documents.pdf_lines import merged, rows_of
+from corrigenda.core.documents.pdf_order import Row, blocks_of
+from corrigenda.core.documents.pdf_page import Page
+from corrigenda.core.documents.pdf_paragraphs import Flowed, Joiner, continues, flow, usual_pitch
+
+
+def write_pages(pages: list[Page], draft: Draft) -> None:
+    sheets = [rows_of(page.words) for page in pages]
+    furniture = find_furniture([_lines(rows) for rows in sheets])
+    bodies = [
+        blocks_of([row for index, row in enumerate(rows) if (number, index) not in furniture])
+        for number, rows in enumerate(sheets)
+    ]
+    blocks = [block for body in bodies for block in body]
+    pitch = usual_pitch(blocks)
+    joiner = Joiner(line.text for block in blocks for line in block)
+    rights = sorted(line.right for block in blocks for line in block)
+    widest = rights[-1 - len(rights) // 10] if rights else 0
+    stamps = Counter(page.aslant for page in pages)
+    last: Flowed | None = None
+    for number, (rows, body) in enumerate(zip(sheets, bodies, strict=True)):
+        margins = [index for index in range(len(rows)) if (number, index) in furniture]
+        headers = sum(index == place for place, index in enumerate(margins))
+        draft.start_page()
+        for index in margins[:headers]:
+            draft.add(merged(rows[index]).text, furniture=True)
+        paragraphs: list[list[str]] = [[]]  # The first is the rest of the last page's paragraph.
+        for block in body:
+            for index, line in enumerate(flow(block, widest)):
+                below = last is not None and (index > 0 or line.line.top > last.line.top)
+                if not (last and continues(last, line.line, pitch if below else None)):
+                    paragraphs.append([])
+                paragraphs[-1].append(line.line.text)
+                last = line
+        for index, lines in enumerate(paragraphs):
+            draft.add(joiner.join(lines), runs_on=not index)
+        for index in margins[headers:]:
+            draft.add(merged(rows[index]).text, furniture=True)
+        aslant = pages[number].aslant
+        draft.add(aslant, furniture=stamps[aslant] > 1)
+
+
+def _lines(rows: list[Row]) -> list[Line]:
+    lines = [merged(row) for row in rows]
+    return [
+        Line(line.text, not index or line.top - lines[index - 1].bottom > 0.4 * line.height)
+        for index, line in enumerate(lines)
+    ]
