@@ -24,6 +24,7 @@ _SEP = re.escape(SEPARATORS)
 _GAP = re.compile(f"([{_SEP}]+)")
 _WORD = re.compile(f"[^{_SEP}]+")
 _ASCII_WORD = re.compile("[A-Za-z0-9]+")
+_RUN_TOGETHER = re.compile("(?<=[a-z])(?=[A-Z][a-z])")
 _CURRENCY = "$¢-¥₠-⃀"
 _FIGURE = re.compile(
     rf"""(?=[-+<>.\d{_CURRENCY}])
@@ -98,7 +99,7 @@ def _tokens(text: str) -> list[str]:
 
 def _breaks(text: str) -> tuple[set[int], set[int]]:
     """Positions in the key where words surely break, and where they may."""
-    pieces = _GAP.split(plain(text).strip(SEPARATORS))
+    pieces = _GAP.split(_RUN_TOGETHER.sub(INVISIBLE, plain(text)).strip(SEPARATORS))
     sure, possible, at = set(), set(), 0
     for left, gap in zip(pieces[::2], pieces[1::2], strict=False):
         at += len(left.casefold())

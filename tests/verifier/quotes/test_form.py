@@ -74,6 +74,7 @@ def test_a_quote_in_another_form_gives_the_contracts_own_text(quote):
         ("Confidential", "Confi‐\ndential"),
         ("Confidential", "Ｃｏｎｆｉｄｅｎｔｉａｌ"),
         ("Confidential", "C O N F I D E N T I A L"),
+        ("the C", "theC"),
         ("the C", "the | C"),
         ("the C", "the\n• C"),
         ("the C", "the ________ C"),
@@ -147,7 +148,7 @@ def test_part_of_a_sentence_is_found_with_the_punctuation_that_was_quoted(text, 
     assert check_quote(text, quote).text == expected
 
 
-@pytest.mark.parametrize("slip", ["the Confiden tial Information", "theConfidential Information"])
+@pytest.mark.parametrize("slip", ["the Confiden tial Information", "theconfidential Information"])
 def test_a_slip_in_the_contracts_spacing_is_forgiven_when_it_spells_the_words_elsewhere(slip):
     text = f"Return the Confidential Information. Guard {slip} well."
     assert check_quote(text, "Guard the Confidential Information").text == f"Guard {slip}"
