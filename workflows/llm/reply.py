@@ -15,7 +15,7 @@ LooseLabel = Annotated[Label, BeforeValidator(lambda words: parse_label(str(word
 
 class Reading(Record):
     question: int
-    quotes: tuple[str, ...]
+    quotes: tuple[str, ...] = ()
     reason: str = ""
     answer: LooseLabel
 

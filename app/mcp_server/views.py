@@ -1,0 +1,110 @@
+"""What the tools return, where that is not a result of the `Project` API."""
+
+from collections.abc import Sequence
+
+from corrigenda.core.answers import Label
+from corrigenda.core.base import Record
+from corrigenda.core.contract import Contract
+from corrigenda.core.errors import DocumentError
+from corrigenda.project.api import Project
+from corrigenda.project.results import CorrectionResult
+from corrigenda.verifier.quotes import QuoteMatch
+from corrigenda.workflows.lessons import Refit
+
+PAGE_BYTES = 24_000
+"""Codex cuts a tool's output at 10,000 tokens."""
+EXAMPLES = 3
+
+
+class Page(Record):
+    contract: str
+    file: str
+    text: str
+    start: int
+    length: int
+    next_start: int | None
+    warnings: tuple[str, ...]
+
+
+class Example(Record):
+    answer: Label
+    quotes: tuple[str, ...]
+    because: str
+
+
+class TaughtQuestion(Record):
+    number: int
+    id: str
+    title: str
+    statement: str
+    meanings: dict[Label, str]
+    learned: tuple[str, ...]
+    corrections: tuple[Example, ...]
+
+
+class TaughtPlaybook(Record):
+    workflow: int
+    questions: tuple[TaughtQuestion, ...]
+
+
+class CheckedQuotes(Record):
+    quotes: tuple[QuoteMatch, ...]
+
+
+class Corrected(Record):
+    results: tuple[CorrectionResult, ...]
+
+
+def page_of(contract: Contract, start: int) -> Page:
+    text = contract.text
+    if not 0 <= start < len(text):
+        raise DocumentError(f"{contract.name} runs from 0 to {len(text) - 1}; start within that.")
+    # Counted in bytes, because other scripts take more tokens a character.
+    piece = text[start : start + PAGE_BYTES].encode()[:PAGE_BYTES].decode(errors="ignore")
+    if start + len(piece) < len(text):
+        piece = piece[: piece.rfind("\n", len(piece) // 2) + 1] or piece
+    end = start + len(piece)
+    return Page(
+        contract=contract.id,
+        file=contract.name,
+        text=piece,
+        start=start,
+        length=len(text),
+        next_start=end if end < len(text) else None,
+        warnings=contract.warnings,
+    )
+
+
+def taught_playbook(project: Project, numbers: Sequence[int]) -> TaughtPlaybook:
+    """`prefer` is left out, for it must never influence an answer."""
+    workflow = project.workflow()
+    corrections = [
+        case
+        for case in project.cases()
+        if case.kind == "correction" and case.outcome != "conflict" and not case.only_here
+    ]
+    questions = []
+    for q in [workflow.playbook.question(n) for n in numbers] or workflow.playbook.questions:
+        meanings: dict[Label, str] = {
+            "yes": q.yes,
+            "no": q.no or q.opposite,
+            "not mentioned": q.not_mentioned,
+        }
+        questions.append(
+            TaughtQuestion(
+                **q.model_dump(include={"number", "id", "title", "statement"}),
+                meanings={label: words for label, words in meanings.items() if words},
+                # An agent cannot apply a fitted model, so it gets the corrections behind one.
+                learned=tuple(
+                    x.describe() for x in workflow.learned(q.id) if not isinstance(x, Refit)
+                ),
+                corrections=tuple(
+                    Example(
+                        answer=c.answer, quotes=tuple(x.text for x in c.quotes), because=c.because
+                    )
+                    for c in corrections
+                    if c.id == q.id
+                )[-EXAMPLES:],
+            )
+        )
+    return TaughtPlaybook(workflow=workflow.number, questions=tuple(questions))
