@@ -6,7 +6,7 @@ from corrigenda.core.base import Record
 
 
 class Check(Record):
-    """One adoption test. It holds no contract's words, because history outlives `forget`."""
+    """One test's result. It holds no contract's words, because history outlives `forget`."""
 
     name: str
     passed: bool

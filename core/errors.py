@@ -25,5 +25,9 @@ class CorrectionError(CorrigendaError):
     """A correction could not be read or checked."""
 
 
+class QueueError(StoreError):
+    """The PostgreSQL queue could not be reached or used."""
+
+
 class ProjectError(CorrigendaError):
     """A project is missing or misconfigured, or has no such contract or change."""

@@ -21,8 +21,8 @@ ADVICE = {
     "SQLITE_FULL": "Free some disk space and try again; nothing that was saved is lost.",
     "SQLITE_IOERR": "Check the disk's free space and try again; nothing that was saved is lost.",
     "SQLITE_BUSY": "Another program is holding it; close that and try again.",
-    "SQLITE_CORRUPT": "Run `corrigenda restore` with a backup.",
-    "SQLITE_NOTADB": "Run `corrigenda restore` with a backup.",
+    "SQLITE_CORRUPT": "Restore a backup into a new folder with `corrigenda restore`.",
+    "SQLITE_NOTADB": "Restore a backup into a new folder with `corrigenda restore`.",
 }
 
 
@@ -124,6 +124,14 @@ class Database:
                 self.execute(sql, *values)
             finally:
                 self._conn.execute("PRAGMA synchronous = FULL")
+
+    def problems(self) -> list[str]:
+        """What SQLite finds wrong with the file and the links between its rows."""
+        damage = [row["integrity_check"] for row in self.rows("PRAGMA integrity_check")]
+        orphans = self.rows("PRAGMA foreign_key_check")
+        return [problem for problem in damage if problem != "ok"] + [
+            f"a row of {row['table']} has lost its row in {row['parent']}" for row in orphans
+        ]
 
     def scrub(self) -> None:
         """Rewrite the file and empty its journal, so that no deleted byte remains in either."""

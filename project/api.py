@@ -1,16 +1,26 @@
 """The public API. The CLI, the web desk, the MCP server and the evals are thin callers of it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self
 
 from corrigenda.core.answers import Answer, Draft, Failure, Review
 from corrigenda.core.cache import Cache
 from corrigenda.core.cases import Pending
+from corrigenda.core.changes import Check
 from corrigenda.core.contract import Contract
 from corrigenda.core.errors import ProjectError
 from corrigenda.core.playbook import Playbook, dump_playbook
-from corrigenda.project import approving, batch, correcting, history, reviewing, withdrawing
+from corrigenda.project import (
+    approving,
+    backups,
+    batch,
+    correcting,
+    doctor,
+    history,
+    reviewing,
+    withdrawing,
+)
 from corrigenda.project.config import CONFIG, PLAYBOOK, Config, write_private
 from corrigenda.project.creating import create
 from corrigenda.project.locating import Source, locate
@@ -94,6 +104,22 @@ class Project:
     def __exit__(self, *error: object) -> None:
         self.close()
 
+    # Keeping it safe
+
+    def backup(self, path: str | Path) -> None:
+        """Write the whole project to one new file. Others may go on working meanwhile."""
+        backups.backup(self.workspace, Path(path))
+
+    @classmethod
+    def restore(cls, backup: str | Path, folder: str | Path) -> Self:
+        """Unpack a backup into a folder that holds no project."""
+        backups.restore(Path(backup), Path(folder))
+        return cls(folder)
+
+    def doctor(self) -> list[Check]:
+        """Check the database, every saved quote, and the models."""
+        return doctor.examine(self.workspace)
+
     # Settings
 
     @property
@@ -146,14 +172,26 @@ class Project:
         contract = self.read(source)
         return reviewing.review(self.workspace, self.workspace.workflow(), contract)
 
-    def review_many(self, sources: Iterable[Source]) -> Iterator[Review | Failure]:
-        """One result for each source, in order, each saved before it is yielded."""
-        return batch.review_many(self.workspace, sources)
+    def review_many(
+        self, sources: Iterable[Source], *, timeout: float = batch.TIMEOUT, queue: str | None = None
+    ) -> Generator[Review | Failure, None, None]:
+        """One result for each source, in order, each saved before it is yielded.
+
+        `timeout` bounds the seconds spent reading one file. With a PostgreSQL URL as `queue`,
+        the reviews run on `corrigenda worker` processes.
+        """
+        runner = None
+        if queue:
+            from corrigenda.project.queue.coordinator import Coordinator
+
+            runner = Coordinator(self.workspace, queue)
+        return batch.review_many(self.workspace, sources, timeout=timeout, runner=runner)
 
     def answer(self, source: Source) -> tuple[Answer, ...]:
         """The workflow's own answers, checked and gated. None is saved or confirmed."""
         contract = self.read(source)
-        return reviewing.run_questions(self.workspace, self.workspace.workflow(), contract)[0]
+        workflow = self.workspace.workflow()
+        return reviewing.run_questions(self.workspace.engine, workflow, contract)[0]
 
     def submit(self, source: Source, drafts: Sequence[Draft], *, reader: str = "agent") -> Review:
         """Save another agent's answers, through the quote check and the gate."""

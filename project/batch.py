@@ -1,36 +1,171 @@
-"""Reviewing many files, where one bad file costs only itself."""
+"""Reviewing many files: streamed, several at a time, and saved one by one in order.
+
+Nothing records a batch itself. What is saved says what is left to do, so a rerun resumes.
+"""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from contextvars import copy_context
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import Protocol
 
-from corrigenda.core.answers import Failure, Review
+from corrigenda.core.answers import Answer, Failure, Review, Usage
+from corrigenda.core.contract import Contract
 from corrigenda.core.documents import SUFFIXES
-from corrigenda.core.errors import DocumentError
+from corrigenda.core.errors import CorrigendaError, DocumentError, ModelError, StoreError
 from corrigenda.core.typed import storable
 from corrigenda.project import reviewing
+from corrigenda.project.extracting import Extractor
 from corrigenda.project.locating import Source, locate
 from corrigenda.project.workspace import Workspace
+from corrigenda.workflows.llm import OpenAIReader
+from corrigenda.workflows.local import LocalReader
+from corrigenda.workflows.workflow import Workflow
+
+TIMEOUT = 300.0
+GIVE_UP_AFTER = 5
+"""The same model error this many times running is no fault of the files, so asking stops."""
+
+Answered = tuple[Sequence[Answer], Usage]
+
+
+class Runner(Protocol):
+    """Where reviews run: in threads here, or on other machines."""
+
+    window: int
+    """How many contracts may be under way, which bounds memory."""
+
+    def workflow(self) -> Workflow: ...
+
+    def start(
+        self, workflow: Workflow, contract: Contract, questions: Sequence[int]
+    ) -> Callable[[], Answered]:
+        """Begin a review, and return what waits for its answers."""
+
+    def release(self, contract: Contract) -> None:
+        """The review has been saved, or has failed."""
+
+    def close(self) -> None: ...
+
+
+class Threads:
+    def __init__(self, ws: Workspace) -> None:
+        reader = ws.engine.reader
+        # Local models spread over the cores themselves; a second thread fills the gaps between.
+        # A reader of someone else's may not be thread-safe.
+        workers = 2 if isinstance(reader, LocalReader) else getattr(reader, "concurrency", 1)
+        if isinstance(reader, OpenAIReader):
+            workers = ws.config.openai.concurrency
+        self._ws, self._pool, self.window = ws, ThreadPoolExecutor(workers), workers + 1
+
+    def workflow(self) -> Workflow:
+        return self._ws.workflow()
+
+    def start(
+        self, workflow: Workflow, contract: Contract, questions: Sequence[int]
+    ) -> Callable[[], Answered]:
+        job = partial(reviewing.run_questions, self._ws.engine, workflow, contract, questions)
+        return self._pool.submit(copy_context().run, job).result
+
+    def release(self, contract: Contract) -> None:
+        """A thread holds nothing once it has returned."""
+
+    def close(self) -> None:
+        self._pool.shutdown(wait=False, cancel_futures=True)
+
+
+@dataclass
+class Started:
+    workflow: Workflow
+    contract: Contract
+    wait: Callable[[], Answered] | None = None
 
 
 def find_files(paths: Iterable[str | Path]) -> list[Path]:
     """The files named, and the documents in the folders named, in a stable order."""
     found: list[Path] = []
     for path in map(Path, paths):
+        unlisted: list[OSError] = []
         inside = [
             Path(folder, name)
-            for folder, _, names in os.walk(path)
+            for folder, _, names in os.walk(path, onerror=unlisted.append)
             for name in names
             if Path(name).suffix.lower() in SUFFIXES and not name.startswith((".", "~$"))
         ]
-        found += sorted(inside) or [path]
+        # A file, or a folder that is empty or cannot be listed, gets a result of its own.
+        found += sorted(inside + [Path(error.filename) for error in unlisted]) or [path]
     return found
 
 
-def review_many(ws: Workspace, sources: Iterable[Source]) -> Iterator[Review | Failure]:
-    for source in sources:
+def review_many(
+    ws: Workspace,
+    sources: Iterable[Source],
+    *,
+    timeout: float = TIMEOUT,
+    runner: Runner | None = None,
+) -> Generator[Review | Failure, None, None]:
+    with closing(Extractor(timeout)) as extractor, closing(runner or Threads(ws)) as running:
+        batch = Batch(ws, running)
+        for source in sources:
+            try:
+                batch.start(locate(ws.store.contracts, source, extractor.read))
+            except DocumentError as error:
+                name = source.name if isinstance(source, Contract) else str(source)
+                batch.under_way.append(Failure(file=storable(name), error=storable(str(error))))
+            if len(batch.under_way) >= running.window:
+                yield batch.finish_oldest()
+        while batch.under_way:
+            yield batch.finish_oldest()
+
+
+class Batch:
+    def __init__(self, ws: Workspace, runner: Runner) -> None:
+        self._ws, self._runner = ws, runner
+        self.under_way: deque[Started | Failure] = deque()
+        self._errors: deque[str] = deque(maxlen=GIVE_UP_AFTER)
+
+    def start(self, contract: Contract) -> None:
+        started = Started(self._runner.workflow(), contract)
+        # A duplicate waits its turn, by when the first copy has been saved.
+        if all(isinstance(x, Failure) or x.contract.id != contract.id for x in self.under_way):
+            started.wait = self._begin(started)
+        self.under_way.append(started)
+
+    def finish_oldest(self) -> Review | Failure:
+        started = self.under_way.popleft()
+        if isinstance(started, Failure):
+            return started
+        workflow, contract = started.workflow, started.contract
+        wait = started.wait or self._begin(started)
         try:
-            contract = locate(ws.store.contracts, source)
-            yield reviewing.review(ws, ws.workflow(), contract)
-        except DocumentError as error:
-            yield Failure(file=storable(str(source)), error=str(error))
+            answered = wait() if wait else None
+        except StoreError:
+            raise
+        except Exception as error:  # Whatever one contract provokes must not end the batch.
+            cause = str(error) if isinstance(error, CorrigendaError) else repr(error)
+            self._errors.append(cause if isinstance(error, ModelError) else contract.id)
+            self._runner.release(contract)
+            return Failure(file=contract.name, error=f"{contract.name} was not reviewed: {cause}")
+        review = reviewing.conclude(self._ws, workflow, contract, answered)
+        if wait:
+            self._errors.clear()
+            self._runner.release(contract)
+        return review
+
+    def _begin(self, started: Started) -> Callable[[], Answered] | None:
+        stale = reviewing.stale_questions(self._ws, started.workflow, started.contract)
+        if not stale:
+            return None
+        if len(self._errors) == GIVE_UP_AFTER and len(set(self._errors)) == 1:
+            error = ModelError(self._errors[0])
+
+            def refuse() -> Answered:
+                raise error
+
+            return refuse
+        return self._runner.start(started.workflow, started.contract, stale)

@@ -112,7 +112,8 @@ def correct(
 def _check_quotes(
     contract: Contract, question: Question, correction: Correction
 ) -> tuple[tuple[Quote, ...], list[str]]:
-    quotes, notes, starts = [], [], dict(enumerate(correction.starts))
+    notes: list[str] = []
+    quotes, starts = [], dict(enumerate(correction.starts))
     for position, words in enumerate(correction.quotes):
         match = index_of(contract).find(storable(words), near=starts.get(position))
         if match.start is None or match.end is None or not match.found:
@@ -162,6 +163,8 @@ def _teach(plan: Plan, case: Case, repeated: bool) -> Verdict:
     standing = plan.ws.store.cases.standings(case.question).get(case.id) if repeated else None
     if standing and not standing.passed:
         return Verdict(standing)
+    if standing and plan.passes(case):
+        return Verdict(Standing(outcome="not_needed"))
     return plan.learn(case)
 
 

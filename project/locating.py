@@ -1,11 +1,12 @@
 """From whatever a caller names to a contract, preferring the project's stored copy."""
 
 import hashlib
+from collections.abc import Callable
 from pathlib import Path
 
 from corrigenda.core.contract import Contract
 from corrigenda.core.documents import MAX_BYTES, read_contract
-from corrigenda.core.errors import DocumentError, ProjectError
+from corrigenda.core.errors import DocumentError
 from corrigenda.core.typed import storable
 from corrigenda.memory.contracts import Contracts
 
@@ -13,7 +14,9 @@ Source = Contract | Path | str
 """A contract, a file, or the id or name of a stored contract."""
 
 
-def locate(contracts: Contracts, source: Source) -> Contract:
+def locate(
+    contracts: Contracts, source: Source, read: Callable[[str | Path], Contract] = read_contract
+) -> Contract:
     """The contract under the name that the caller used. It need not be stored.
 
     A file whose bytes are known keeps its stored text, so that every offset and confirmation
@@ -29,7 +32,7 @@ def locate(contracts: Contracts, source: Source) -> Contract:
         name = str(source)
         if not _exists(Path(source)) and (stored := _by_id_or_name(contracts, storable(name))):
             return stored
-        contract = stored_copy(contracts, Path(source)) or read_contract(source)
+        contract = stored_copy(contracts, Path(source)) or read(source)
         contract = contracts.known(contract) or contract
     return contract.model_copy(update={"name": storable(name)})
 
@@ -56,5 +59,5 @@ def _by_id_or_name(contracts: Contracts, wanted: str) -> Contract | None:
     ids = [id for id, name in names.items() if wanted in (id, name)]
     ids = ids or [id for id, name in names.items() if Path(name).name == wanted]
     if len(ids) > 1:
-        raise ProjectError(f"Several contracts are named {wanted}; use an id: {', '.join(ids)}.")
+        raise DocumentError(f"Several contracts are named {wanted}; use an id: {', '.join(ids)}.")
     return contracts.get(ids[0]) if ids else None

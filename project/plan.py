@@ -64,7 +64,9 @@ class Plan:
 
         def write() -> None:
             cases = self.ws.store.cases
-            row = correction and cases.add_correction(case.contract, correction, by=case.by)
+            row = (
+                cases.add_correction(case.contract, correction, by=case.by) if correction else None
+            )
             cases.add(case, correction=row)
 
         self.also(write)
@@ -73,6 +75,11 @@ class Plan:
     def mark(self, case: Case, standing: Standing) -> None:
         self.marks[case.id] = standing
         self.also(partial(self.ws.store.cases.mark, case, standing))
+
+    def passes(self, case: Case) -> bool:
+        question = self.workflow.playbook.question(case.question)
+        lessons = self.workflow.learned(case.question)
+        return self.engine.bench.passes(case, self.contract(case.contract), question, lessons)
 
     def learn(self, case: Case, earlier: Sequence[Case] | None = None) -> Verdict:
         """Change the workflow so that `case` passes, if a change passes the tests."""

@@ -8,6 +8,7 @@ from corrigenda.core.contract import Contract
 from corrigenda.core.errors import ProjectError
 from corrigenda.core.meter import metering
 from corrigenda.memory.reviews import SavedReview
+from corrigenda.project.engine import Engine
 from corrigenda.project.workspace import Workspace
 from corrigenda.workflows.checking import check_outside_drafts
 from corrigenda.workflows.workflow import Workflow
@@ -22,15 +23,18 @@ def stale_questions(ws: Workspace, workflow: Workflow, contract: Contract) -> li
 
 
 def run_questions(
-    ws: Workspace, workflow: Workflow, contract: Contract, questions: Sequence[int] = ()
+    engine: Engine, workflow: Workflow, contract: Contract, questions: Sequence[int] = ()
 ) -> tuple[tuple[Answer, ...], Usage]:
     """Run the graph, saving nothing."""
     from corrigenda.workflows.graph import compile_workflow
     from corrigenda.workflows.running import run_graph
 
-    engine = ws.engine
     if (engine.reader.name, engine.gate.identity) != (workflow.reader, workflow.gate):
-        raise ProjectError("The project's settings changed during the review; run it again.")
+        raise ProjectError(
+            f"Workflow {workflow.number} needs {workflow.reader} and {workflow.gate}, but here are"
+            f" {engine.reader.name} and {engine.gate.identity}. Run the review again, with the same"
+            " release on every machine."
+        )
     with metering() as meter:
         graph = compile_workflow(workflow, engine.reader, engine.gate)
         return run_graph(graph, contract, questions), meter.usage
@@ -39,11 +43,23 @@ def run_questions(
 def review(ws: Workspace, workflow: Workflow, contract: Contract) -> Review:
     """Answer the questions that are new or changed, and keep the saved answers to the rest."""
     stale = stale_questions(ws, workflow, contract)
-    if stale:
-        save(ws, workflow, contract, *run_questions(ws, workflow, contract, stale))
-    elif not ws.store.contracts.by_file(contract.file_hash):
-        ws.store.contracts.add(contract)
-    return show(ws, workflow, contract).model_copy(update={"reused": not stale})
+    answered = run_questions(ws.engine, workflow, contract, stale) if stale else None
+    return conclude(ws, workflow, contract, answered)
+
+
+def conclude(
+    ws: Workspace,
+    workflow: Workflow,
+    contract: Contract,
+    answered: tuple[Sequence[Answer], Usage] | None,
+) -> Review:
+    """Save the answers, unless another process got there first, and show the review."""
+    with ws.store.db.transaction():
+        if answered and stale_questions(ws, workflow, contract):
+            save(ws, workflow, contract, *answered)
+        elif ws.store.contracts.known(contract):
+            ws.store.contracts.add(contract)  # Remembers another file with the same text.
+    return show(ws, workflow, contract).model_copy(update={"reused": not answered})
 
 
 def submit(ws: Workspace, contract: Contract, drafts: Sequence[Draft], *, reader: str) -> Review:

@@ -130,8 +130,7 @@ def catch_up(ws: Workspace, *, by: str) -> tuple[Retested, ...]:
                 standing = standings.get(case.id)
                 if not case.teaches or (standing and not standing.passed):
                     continue
-                contract, lessons = plan.contract(case.contract), plan.workflow.learned(question.id)
-                if not standing or not plan.engine.bench.passes(case, contract, question, lessons):
+                if not standing or not plan.passes(case):
                     plan.learn(case)
                     plan.commit()
         return _retested(plan)

@@ -135,10 +135,13 @@ class Workspace:
         """The workflow that a review would use now. Reading it writes nothing."""
         return self._reconcile()[1]
 
-    def workflow(self) -> Workflow:
-        """The current workflow, first stored under a new number if a file was edited."""
+    def pin_detector(self) -> None:
         if self._support is None and self.config.support_model is None:
             self.configure(support_model=choose_support_model())
+
+    def workflow(self) -> Workflow:
+        """The current workflow, first stored under a new number if a file was edited."""
+        self.pin_detector()
         stored, wanted = self._reconcile()
         if stored and stored.fingerprint == wanted.fingerprint:
             return stored

@@ -1,6 +1,7 @@
 """`review` and `refresh`."""
 
 from collections.abc import Iterable
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -21,6 +22,12 @@ def review(
         str | None,
         typer.Option(metavar="OLD", help="The earlier draft: show which answers changed."),
     ] = None,
+    queue: Annotated[
+        str | None, typer.Option(metavar="URL", help="Send the work to workers, via PostgreSQL.")
+    ] = None,
+    timeout: Annotated[
+        float, typer.Option(min=0.1, metavar="SECONDS", help="The most to spend reading one file.")
+    ] = 300,
     reader: Reader = None,
     model: Model = None,
     project: ProjectDir = None,
@@ -33,15 +40,15 @@ def review(
     from corrigenda.cli.display import NOTICE
     from corrigenda.project.batch import find_files
 
-    if revises and len(paths) > 1:
-        raise typer.BadParameter("--revises takes one redraft at a time.")
+    if revises and (len(paths) > 1 or queue):
+        raise typer.BadParameter("--revises takes one redraft, and no queue.")
     opened = open_project(project, reader, model, create=True)
     if revises:
         _revise(opened, paths[0], revises, as_json)
         return
     files = find_files(paths)
-    results = track(opened.review_many(files), len(files), "Reviewing")
-    failed = print_reviews(opened, results, as_json)
+    with closing(opened.review_many(files, timeout=timeout, queue=queue)) as results:
+        failed = print_reviews(opened, track(results, len(files), "Reviewing"), as_json)
     if not as_json and failed < len(files):
         say(NOTICE, "dim")
     raise typer.Exit(int(bool(failed)))

@@ -1,0 +1,109 @@
+"""A worker: it needs no project, keeps nothing on disk, and takes over from dead workers."""
+
+import asyncio
+import logging
+import tempfile
+from functools import lru_cache
+from pathlib import Path
+
+import procrastinate
+from procrastinate.exceptions import ConnectorException
+
+from corrigenda.core.cache import MemoryCache
+from corrigenda.core.errors import CorrigendaError
+from corrigenda.project.engine import Engine
+from corrigenda.project.queue.tables import (
+    QUEUE,
+    TASK,
+    Request,
+    Result,
+    Setup,
+    connect,
+    explained,
+    put_result,
+)
+from corrigenda.project.reviewing import run_questions
+from corrigenda.workflows.workflow import Workflow
+
+log = logging.getLogger("corrigenda")
+ATTEMPTS = 3
+"""A contract that has outlived this many workers is reported, not handed to another."""
+
+
+class Worker:
+    def __init__(self, url: str) -> None:
+        self._db = connect(url)
+        self._engine = lru_cache(2)(self._build)
+
+    def run(self, context: procrastinate.JobContext, key: str) -> None:
+        select = "SELECT setup, request FROM corrigenda_jobs WHERE key = %s AND result IS NULL"
+        row = self._db.execute(select, (key,)).fetchone()
+        if row is None:
+            return
+        log.info("Reviewing job %s.", key)
+        if context.job.attempts >= ATTEMPTS:
+            result = Result(error=f"{ATTEMPTS} workers died while reviewing it.")
+        else:
+            result = self._review(*row)
+        put_result(self._db, key, result)
+
+    def _review(self, setup: str, request: str) -> Result:
+        try:
+            asked = Request.model_validate_json(request)
+            answers, usage = run_questions(*self._engine(setup), asked.contract, asked.questions)
+        except Exception as error:  # The coordinator is waiting, so it must hear of any failure.
+            known = isinstance(error, CorrigendaError)
+            return Result(error=str(error) if known else f"A worker met a {type(error).__name__}.")
+        return Result(answers=answers, usage=usage)
+
+    def _build(self, key: str) -> tuple[Engine, Workflow]:
+        select = "SELECT body, weights, calibration FROM corrigenda_setups WHERE key = %s"
+        [(body, *contents)] = self._db.execute(select, (key,)).fetchall()
+        setup = Setup.model_validate_json(body)
+        files = {n: c for n, c in zip(("weights", "calibration"), contents, strict=True) if c}
+        config = setup.config.model_copy(update={name: name for name in files})
+        with tempfile.TemporaryDirectory() as folder:
+            for name, content in files.items():
+                Path(folder, name).write_bytes(content)
+            engine = Engine(Path(folder), config, MemoryCache())
+            log.info("Using %s and %s.", engine.reader.name, engine.gate.identity)
+        return engine, setup.workflow
+
+
+def work(url: str, *, concurrency: int = 1, takeover: float = 15, wait: bool = True) -> None:
+    """Run jobs until stopped, or without `wait` until none is left."""
+    worker = Worker(url)
+    connector = procrastinate.PsycopgConnector(conninfo=url, min_size=1, max_size=concurrency + 2)
+    app = procrastinate.App(connector=connector)
+    app.task(name=TASK, queue=QUEUE, pass_context=True, retry=ATTEMPTS)(worker.run)
+
+    async def take_over() -> None:
+        while True:
+            try:
+                manager = app.job_manager
+                for job in await manager.get_stalled_jobs(
+                    queue=QUEUE, seconds_since_heartbeat=takeover
+                ):
+                    await manager.retry_job(job)
+                    log.info("Took over job %s.", job.task_kwargs["key"])
+            except ConnectorException:
+                pass  # Another worker got there first, or the server is away for a moment.
+            await asyncio.sleep(takeover / 5)
+
+    async def main() -> None:
+        async with app.open_async():
+            watching = asyncio.create_task(take_over())
+            log.info("Waiting for jobs.")
+            await app.run_worker_async(
+                queues=[QUEUE],
+                concurrency=concurrency,
+                wait=wait,
+                delete_jobs="always",
+                fetch_job_polling_interval=1,
+                update_heartbeat_interval=min(1, takeover / 5),
+                stalled_worker_timeout=max(600, takeover),
+            )
+            watching.cancel()
+
+    with explained():
+        asyncio.run(main())
