@@ -49,3 +49,14 @@ def cli(project, capfd, monkeypatch):
         return Result(stopped.value.code or 0, *capfd.readouterr())
 
     return run
+
+
+@pytest.fixture
+def scripted(tmp_path):
+    """A project with two questions, read by the keyword reader and gated for real."""
+    from corrigenda import Project
+    from tests.support.scripted import PLAYBOOK, KeywordReader
+
+    new_project(tmp_path / "scripted", playbook=PLAYBOOK).close()
+    with Project(tmp_path / "scripted", reader=KeywordReader()) as made:
+        yield made
