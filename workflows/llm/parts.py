@@ -16,7 +16,7 @@ def most_tokens(text: str) -> int:
 def parts(text: str, span: Span, tokens: int) -> list[Span]:
     """Overlapping spans of about `tokens` at most, which together cover `span`."""
     start, stop = span
-    found = []
+    found: list[Span] = []
     while True:
         end = min(stop, start + tokens * BYTES_PER_TOKEN)
         while most_tokens(text[start:end]) > tokens + 1:
