@@ -1,0 +1,53 @@
+"""`export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from corrigenda.cli.base import AsJson, ProjectDir, app, open_project
+from corrigenda.cli.output import count, emit, say, warn
+from corrigenda.core.errors import ProjectError
+
+
+@app.command(rich_help_panel="Review")
+def export(
+    out: Annotated[
+        Path, typer.Argument(metavar="OUT", help="A .xlsx, .csv, .json, .docx or .zip file.")
+    ],
+    contract: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE", help="Only this contract: its file, name or id. Repeatable."),
+    ] = None,
+    project: ProjectDir = None,
+    as_json: AsJson = False,
+) -> None:
+    """Write the saved reviews as a workbook, a table, JSON, or Word memos.
+
+    A .docx holds every memo; a .zip, one for each contract. Example: `corrigenda export all.xlsx`
+    """
+    from corrigenda import export as exports
+    from corrigenda.project.config import write_private
+    from corrigenda.project.locating import stored_copy
+
+    format = out.suffix.lower().removeprefix(".")
+    if format not in exports.FORMATS:
+        endings = ", ".join(f".{name}" for name in exports.FORMATS)
+        raise typer.BadParameter(f"{out.name} must end in one of {endings}.", param_hint="OUT")
+    opened = open_project(project)
+    if stored_copy(opened.workspace.store.contracts, out):
+        raise ProjectError(f"{out} is one of this project's contracts. Export under another name.")
+    chosen = {c.id: c for c in map(opened.read, contract or ())}
+    made = exports.export(opened, format, list(chosen.values()) or None)
+    write_private(out, made.data)
+    if as_json:
+        emit({"file": str(out), "reviews": made.reviews, "outdated": made.outdated})
+    else:
+        say(f"Wrote {count(made.reviews, 'review')} to {out}.")
+    if made.outdated:
+        warn(
+            f"Outdated, and marked so: {count(made.outdated, 'review')}. Run `corrigenda refresh`."
+        )
+    if made.unreviewed:
+        missing = count(len(made.unreviewed), "contract")
+        warn(f"Not reviewed yet: {missing}. Run `corrigenda refresh`.")

@@ -1,0 +1,45 @@
+"""`serve`."""
+
+from typing import Annotated
+
+import typer
+
+from corrigenda.cli.base import Model, ProjectDir, Reader, app, open_project
+from corrigenda.cli.output import say, warn
+
+
+@app.command(rich_help_panel="Review")
+def serve(
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="Any but a loopback address needs a token.")
+    ] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free port.")] = 8000,
+    token: Annotated[
+        str | None,
+        typer.Option(
+            envvar="CORRIGENDA_TOKEN",
+            metavar="SECRET",
+            help="What visitors must give. Prefer the variable: other users can see arguments.",
+        ),
+    ] = None,
+    max_upload_mb: Annotated[int, typer.Option(min=1, max=100, help="The largest upload.")] = 50,
+    reader: Reader = None,
+    model: Model = None,
+    project: ProjectDir = None,
+) -> None:
+    """Open the review desk in a browser, with a JSON API under /api.
+
+    Makes a default project if there is none. Example: `corrigenda serve --port 8080`
+    """
+    from corrigenda.web import create_app
+    from corrigenda.web.serving import address_of, listen, refusal, run
+
+    if problem := refusal(host, token):
+        raise typer.BadParameter(problem)
+    with listen(host, port) as socket:
+        opened = open_project(project, reader, model, create=True)
+        desk = create_app(opened, token=token, max_upload_mb=max_upload_mb)
+        say(f"The review desk is at {address_of(socket)} (Ctrl+C stops it).")
+        if refusal(host, None):
+            warn("This is plain HTTP. Put a TLS proxy in front before contracts cross a network.")
+        run(desk, socket)

@@ -1,0 +1,54 @@
+"""How answers are worded for lawyers, alike in every export and on the desk."""
+
+import re
+
+from corrigenda.core.answers import Label, Quote, Review
+
+NOTICE = (
+    "“Passed” means that the automatic checks passed. It is not a lawyer’s approval, and nothing"
+    " here is legal advice."
+)
+STATUSES = {
+    "passed": "Passed",
+    "needs_review": "Needs review",
+    "blocked": "Blocked",
+    "confirmed": "Confirmed",
+}
+MEANINGS = {
+    "Passed": "The automatic checks passed. No lawyer has approved it.",
+    "Needs review": "The checks disagree or the reader is unsure. A lawyer should look.",
+    "Blocked": "The reader’s answer failed the checks, so it is withheld.",
+    "Confirmed": "A lawyer corrected or approved it.",
+    "Outdated": "The workflow has changed since this was answered. Refresh to answer it again.",
+    "Departs": "It differs from the answer that the playbook prefers.",
+}
+_NOT_XML = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def answer_words(answer: Label | None) -> str:
+    return (answer or "withheld").capitalize()
+
+
+def short_name(name: str) -> str:
+    """A contract may be named by a path, from any system. Its folders are nobody's business."""
+    return re.split(r"[/\\]", name)[-1] or name
+
+
+def place(quote: Quote) -> str:
+    clause, page = quote.section and f"clause {quote.section}", quote.page and f"page {quote.page}"
+    return ", ".join(part for part in (clause, page) if isinstance(part, str) and part)
+
+
+def support_models(review: Review) -> str:
+    """The support models that really scored a review."""
+    names = (answer.scores.support_model for answer in review.answers)
+    return ", ".join(dict.fromkeys(filter(None, names)))
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def printable(text: str) -> str:
+    """Without the control characters that Office files cannot hold."""
+    return _NOT_XML.sub("\ufffd", re.sub(r"\r\n?|[\v\f]", "\n", text))

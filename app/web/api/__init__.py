@@ -1,0 +1,21 @@
+"""The JSON API. It offers what the pages do, and OpenAPI describes it."""
+
+from fastapi import APIRouter, Depends
+from fastapi.security import HTTPBearer
+
+from corrigenda.core.base import Record
+from corrigenda.web.api import checking, contracts, corrections, learning
+
+
+class Problem(Record):
+    error: str
+
+
+router = APIRouter(
+    prefix="/api",
+    # This only documents the scheme; the guard enforces it.
+    dependencies=[Depends(HTTPBearer(auto_error=False, description="The desk's token, if set."))],
+    responses={"4XX": {"model": Problem, "description": "What is wrong, and what to do."}},
+)
+for module in (contracts, corrections, learning, checking):
+    router.include_router(module.router)

@@ -1,0 +1,135 @@
+"""Contracts, reviews and exports."""
+
+from typing import Annotated, Any, Literal
+from urllib.parse import quote
+
+from fastapi import APIRouter, Query, Response
+
+from corrigenda.core.answers import Failure, Label, Review, Status
+from corrigenda.core.base import Record
+from corrigenda.core.contract import Contract
+from corrigenda.export import export
+from corrigenda.export.memo import file_stem
+from corrigenda.export.words import short_name
+from corrigenda.project.results import Withdrawal
+from corrigenda.web import grid
+from corrigenda.web.api.base import By
+from corrigenda.web.desk import About, OpenDesk
+from corrigenda.web.uploads import Upload, UploadForm, take_in
+from corrigenda.web.worker import Progress
+
+router = APIRouter(tags=["Contracts"])
+_FILES = {"type": "array", "items": {"type": "string", "format": "binary"}}
+_FORM = {"schema": {"type": "object", "properties": {"file": _FILES}, "required": ["file"]}}
+MULTIPART: dict[str, Any] = {
+    "requestBody": {"required": True, "content": {"multipart/form-data": _FORM}}
+}
+
+
+class Cell(Record):
+    question: int
+    answer: Label | None
+    status: Status
+    confidence: float
+    outdated: bool
+    departs: bool
+
+
+class Row(Record):
+    contract: str
+    file: str
+    answers: list[Cell]
+
+
+class Flagged(Cell):
+    contract: str
+    file: str
+
+
+@router.get("/project")
+def describe_project(desk: OpenDesk) -> About:
+    """The present workflow, reader and support model."""
+    return desk.about()
+
+
+@router.get("/contracts")
+def list_contracts(desk: OpenDesk, filters: Annotated[grid.Filters, Query()]) -> grid.Page[Row]:
+    """The grid, newest contract first."""
+    found = grid.paged(filters.apply(desk.project.grid()), filters)
+    rows = [
+        Row(
+            contract=row.contract,
+            file=short_name(row.file),
+            answers=[Cell(question=n, **cell._asdict()) for n, cell in sorted(row.cells.items())],
+        )
+        for row in found.items
+    ]
+    return grid.Page(rows, found.total, found.page, found.pages)
+
+
+@router.post("/contracts", status_code=202, openapi_extra=MULTIPART)
+def upload_contracts(desk: OpenDesk, form: UploadForm) -> list[Upload | Failure]:
+    """Store files, and review them in the background."""
+    return take_in(desk, form)
+
+
+@router.get("/contracts/{id}")
+def read_review(desk: OpenDesk, id: str) -> Review:
+    """A saved review, with confirmations applied and outdated answers marked."""
+    return desk.project.saved(desk.contract(id))
+
+
+@router.get("/contracts/{id}/text")
+def read_text(desk: OpenDesk, id: str) -> Contract:
+    """The extracted text, in whose code points all offsets count."""
+    return desk.contract(id)
+
+
+@router.delete("/contracts/{id}")
+def forget_contract(desk: OpenDesk, id: str, by: By = None) -> Withdrawal:
+    """Erase a contract and all that was learned from it."""
+    return desk.forget(desk.contract(id), desk.signature(by))
+
+
+@router.get("/queue")
+def read_queue(desk: OpenDesk, paging: Annotated[grid.Paging, Query()]) -> grid.Page[Flagged]:
+    """What needs review, least sure first."""
+    found = grid.paged(grid.queue(desk.project.grid()), paging)
+    items = [
+        Flagged(
+            contract=w.contract, file=short_name(w.file), question=w.question, **w.cell._asdict()
+        )
+        for w in found.items
+    ]
+    return grid.Page(items, found.total, found.page, found.pages)
+
+
+@router.post("/refresh", status_code=202)
+def refresh(desk: OpenDesk, contract: str | None = None, by: By = None) -> Progress:
+    """Answer the outdated questions again in the background, on one contract or on all."""
+    if contract is None:
+        desk.worker.refresh(desk.signature(by))
+    else:
+        desk.worker.review([desk.contract(contract).id], first=True)
+    return desk.worker.progress()
+
+
+@router.get("/progress")
+def read_progress(desk: OpenDesk) -> Progress:
+    """How the background reviews are going, and which answers they moved."""
+    return desk.worker.progress()
+
+
+@router.get("/export/{format}", response_class=Response)
+def export_reviews(
+    desk: OpenDesk,
+    format: Literal["xlsx", "csv", "json", "docx", "zip"],
+    contract: str | None = None,
+) -> Response:
+    """Every saved review, or one contract's, as a file."""
+    chosen = None if contract is None else [desk.contract(contract)]
+    made = export(desk.project, format, chosen)
+    name = f"{file_stem(chosen[0].name)} review" if chosen else "reviews"
+    disposition = f"attachment; filename*=UTF-8''{quote(name)}.{format}"
+    headers = {"Content-Disposition": disposition}
+    return Response(made.data, media_type=made.media_type, headers=headers)

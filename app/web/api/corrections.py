@@ -1,0 +1,127 @@
+"""Corrections, approvals, agents' pending corrections and conflicts."""
+
+from typing import Literal, Self
+
+from fastapi import APIRouter, Response
+from pydantic import Field, model_validator
+
+from corrigenda.core.answers import Label
+from corrigenda.core.cases import Correction, Pending
+from corrigenda.project.results import Confirmation, Conflict, Withdrawal
+from corrigenda.web import previews
+from corrigenda.web.api.base import Body, By, Text
+from corrigenda.web.desk import OpenDesk
+from corrigenda.web.previews import Proposed, Tested
+
+router = APIRouter(tags=["Corrections"])
+STALE: dict[int | str, dict[str, object]] = {
+    409: {"model": Tested, "description": "The result has changed. This is the new preview."}
+}
+
+
+class Trying(Body):
+    dry_run: bool = False
+    preview: Text | None = Field(default=None, description="From the reply to a dry run.")
+
+
+class Correcting(Trying):
+    """Give a `message` in a lawyer's words, or a `question` and an `answer`."""
+
+    message: Text | None = None
+    question: int | Text | None = None
+    answer: Label | None = None
+    quotes: tuple[Text, ...] = Field(default=(), max_length=20)
+    starts: tuple[int, ...] = Field(default=(), description="They pick among repeated passages.")
+    because: Text = ""
+    only_here: bool = False
+
+    @model_validator(mode="after")
+    def _one_form(self) -> Self:
+        self.correction()
+        return self
+
+    def correction(self) -> str | Correction:
+        parts = self.question, self.answer, self.quotes, self.because
+        if self.message is not None and not any(parts):
+            return self.message
+        if self.message is not None or self.question is None or self.answer is None:
+            raise ValueError("give either a message, or a question and an answer")
+        return Correction(
+            question=self.question,
+            answer=self.answer,
+            quotes=self.quotes,
+            starts=self.starts,
+            because=self.because,
+        )
+
+
+class Approving(Body):
+    questions: tuple[int, ...] = Field(default=(), description="By default, the passed answers.")
+    flagged: bool = False
+
+
+class Resolving(Body):
+    keep: Literal["new", "earlier"]
+
+
+def _try(proposed: Proposed, body: Trying, response: Response) -> Tested:
+    if body.dry_run:
+        return proposed.preview()
+    tested = proposed.adopt(body.preview)
+    if tested.preview:
+        response.status_code = 409
+    return tested
+
+
+@router.post("/contracts/{id}/corrections", responses=STALE)
+def correct(desk: OpenDesk, id: str, body: Correcting, response: Response, by: By = None) -> Tested:
+    """Correct answers, or with `dry_run` see the tests and the answers that would move."""
+    contract, message = desk.contract(id), body.correction()
+    proposed = previews.by_person(
+        desk.project, contract, message, by=desk.signature(by), only_here=body.only_here
+    )
+    return _try(proposed, body, response)
+
+
+@router.post("/contracts/{id}/approvals")
+def approve(desk: OpenDesk, id: str, body: Approving, by: By = None) -> list[Confirmation]:
+    """Confirm answers as they stand."""
+    contract, name = desk.contract(id), desk.signature(by)
+    return desk.project.approve(contract, body.questions, flagged=body.flagged, by=name)
+
+
+@router.delete("/contracts/{id}/confirmations/{question}")
+def retract(desk: OpenDesk, id: str, question: int, by: By = None) -> Withdrawal:
+    """Withdraw a correction or approval, and what was learned from it."""
+    return desk.project.retract(desk.contract(id), question, by=desk.signature(by))
+
+
+@router.get("/pending")
+def list_pending(desk: OpenDesk) -> list[Pending]:
+    """Agents' corrections that wait for a person."""
+    return desk.project.pending()
+
+
+@router.post("/pending/{id}/accept", responses=STALE)
+def accept(desk: OpenDesk, id: int, body: Trying, response: Response, by: By = None) -> Tested:
+    """Make an agent's correction your own, or with `dry_run` preview it."""
+    held = previews.find_pending(desk.project, id)
+    return _try(previews.by_agent(desk.project, held, by=desk.signature(by)), body, response)
+
+
+@router.delete("/pending/{id}", status_code=204)
+def dismiss(desk: OpenDesk, id: int, by: By = None) -> None:
+    """Turn an agent's correction down."""
+    desk.project.dismiss(previews.find_pending(desk.project, id).id, by=desk.signature(by))
+
+
+@router.get("/conflicts")
+def list_conflicts(desk: OpenDesk) -> list[Conflict]:
+    """Corrections that cannot be learned without breaking earlier ones."""
+    return desk.project.conflicts()
+
+
+@router.post("/conflicts/{case}/resolve")
+def resolve(desk: OpenDesk, case: int, body: Resolving, by: By = None) -> Withdrawal:
+    """Choose which side guides other contracts."""
+    return desk.project.resolve(case, keep=body.keep, by=desk.signature(by))

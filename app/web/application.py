@@ -1,0 +1,50 @@
+"""Putting the desk together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from pathlib import Path
+
+from fastapi import FastAPI
+from fastapi.concurrency import run_in_threadpool
+from fastapi.staticfiles import StaticFiles
+
+from corrigenda.core.errors import CorrigendaError
+from corrigenda.export.words import NOTICE
+from corrigenda.project.api import Project
+from corrigenda.web import api, pages
+from corrigenda.web.access import token_problem
+from corrigenda.web.desk import Desk
+from corrigenda.web.failures import explain_failures
+from corrigenda.web.guard import Guard
+
+
+def create_app(project: Project, *, token: str | None = None, max_upload_mb: int = 50) -> FastAPI:
+    """The desk as an ASGI app, for one process. Without a `token` it answers loopback alone."""
+    if token is not None and (problem := token_problem(token)):
+        raise CorrigendaError(problem)
+    desk = Desk(project, token, max_upload_mb)
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        yield
+        await run_in_threadpool(desk.worker.stop)
+
+    app = FastAPI(
+        title="Corrigenda",
+        version=version("corrigenda"),
+        description=NOTICE,
+        lifespan=lifespan,
+        # FastAPI's own documentation pages load scripts from a CDN.
+        docs_url=None,
+        redoc_url=None,
+        generate_unique_id_function=lambda route: route.name,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+    )
+    app.state.desk = desk
+    app.add_middleware(Guard, token=token, max_upload_mb=max_upload_mb)
+    explain_failures(app)
+    app.include_router(api.router)
+    app.include_router(pages.router)
+    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    return app

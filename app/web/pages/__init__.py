@@ -1,0 +1,9 @@
+"""The pages. Each works with plain forms and links; script only makes them quicker."""
+
+from fastapi import APIRouter
+
+from corrigenda.web.pages import checking, contracts, corrections, learning, playbook, session
+
+router = APIRouter(include_in_schema=False)
+for module in (contracts, corrections, learning, playbook, checking, session):
+    router.include_router(module.router)

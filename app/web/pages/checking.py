@@ -1,0 +1,83 @@
+"""Checking any AI answer."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Form, Response
+from pydantic import BaseModel
+
+from corrigenda.core.base import digest
+from corrigenda.core.errors import CorrigendaError
+from corrigenda.verifier.score import Score
+from corrigenda.verifier.support import HHEM
+from corrigenda.web import checker
+from corrigenda.web.failures import status_of
+from corrigenda.web.pages.visit import Posting, Typed, Viewing, Visit
+
+router = APIRouter()
+
+
+class Checking(BaseModel):
+    do: Literal["correct", "hallucinated", "own", "evaluate"] = "evaluate"
+    source: Typed = ""
+    question: Typed = ""
+    response: Typed = ""
+    without_source: bool = False
+    written: str = ""
+    """A hash of what the model wrote, so that an edited response loses the model's name."""
+
+
+@router.get("/check")
+def check_page(visit: Viewing, scenario: str | None = None) -> Response:
+    stored = checker.scenarios()
+    chosen = stored[0] if scenario is None else next((s for s in stored if s.id == scenario), None)
+    if chosen is None:
+        return _page(visit, Checking())
+    return _page(
+        visit, Checking(source=chosen.source, question=chosen.question, response=chosen.correct)
+    )
+
+
+@router.post("/check")
+def check(visit: Posting, form: Annotated[Checking, Form()]) -> Response:
+    try:
+        if form.do == "evaluate":
+            source = None if form.without_source else form.source
+            return _page(
+                visit, form, checker.evaluate(visit.project, form.question, form.response, source)
+            )
+        if form.do == "own":
+            form.response = ""
+        else:
+            reply = checker.respond(visit.project, form.question, form.source, form.do)
+            form.response, form.written = reply.text, _written(reply.text, reply.kind, reply.model)
+    except CorrigendaError as error:
+        return _page(visit, form, error=error)
+    return _page(visit, form)
+
+
+def _written(text: str, kind: str, model: str | None) -> str:
+    return digest(text.split(), kind, model)
+
+
+def _page(
+    visit: Visit, form: Checking, score: Score | None = None, error: CorrigendaError | None = None
+) -> Response:
+    scenario, model = checker.matching(form.question, form.source), checker.writer(visit.project)
+    reply = None
+    for kind in checker.INSTRUCTIONS:
+        if model and form.written == _written(form.response, kind, model):
+            reply = checker.Reply(text=form.response, kind=kind, model=model)
+        elif scenario and form.response.split() == getattr(scenario, kind).split():
+            reply = checker.Reply(text=form.response, kind=kind, model=None)
+    return visit.page(
+        "check.html",
+        status_of(error) if error else 200,
+        form=form,
+        scenarios=checker.scenarios(),
+        scenario=scenario,
+        model=model,
+        reply=reply,
+        score=score,
+        hhem=HHEM,
+        problem=error and str(error),
+    )

@@ -1,0 +1,143 @@
+"""The grid, the queue, and a contract beside its answers."""
+
+from functools import partial
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Query, Response
+from fastapi.responses import JSONResponse
+
+from corrigenda.core.answers import Failure, Review
+from corrigenda.core.contract import Contract
+from corrigenda.core.documents import SUFFIXES
+from corrigenda.export.report import findings
+from corrigenda.export.words import count, short_name, support_models
+from corrigenda.web import confirming, grid, marking
+from corrigenda.web.failures import is_api
+from corrigenda.web.notices import Notice
+from corrigenda.web.pages.visit import Posting, Viewing, Visit
+from corrigenda.web.uploads import UploadForm, take_in
+
+router = APIRouter()
+Back = Annotated[str, Form()]
+
+
+@router.get("/")
+def grid_page(visit: Viewing, filters: Annotated[grid.Filters, Query()]) -> Response:
+    # Progress is read first: if it says that the work is done, the grid holds all of it.
+    progress = visit.desk.worker.progress()
+    rows, playbook = visit.project.grid(), visit.project.playbook
+    return visit.page(
+        "grid.html",
+        playbook=playbook,
+        found=grid.paged(filters.apply(rows), filters),
+        filters=filters,
+        contracts=len(rows),
+        totals=grid.totals(rows),
+        behind=grid.count_behind(rows, playbook),
+        progress=progress,
+        queued=visit.desk.worker.has,
+        suffixes=sorted(SUFFIXES),
+        max_upload_mb=visit.desk.max_upload_mb,
+    )
+
+
+@router.post("/contracts")
+def upload(visit: Viewing, form: UploadForm) -> Response:
+    visit.check(form)  # `Posting` would parse the form again, and spool it to disk.
+    problems = []
+    for taken in take_in(visit.desk, form):
+        if isinstance(taken, Failure):
+            problems.append(taken.error)
+        elif taken.known_as:
+            problems.append(f"{taken.file} is already here, as {taken.known_as}.")
+    if is_api(visit.request):
+        return JSONResponse({"problems": problems})
+    title = f"{count(len(problems), 'file')} not added"
+    return visit.go("/", Notice(title, tuple(problems), warning=True) if problems else None)
+
+
+@router.post("/refresh")
+def refresh(visit: Posting) -> Response:
+    visit.desk.worker.refresh(visit.by)
+    return visit.go("/")
+
+
+@router.post("/contracts/{id}/refresh")
+def refresh_contract(visit: Posting, id: str, back: Back = "/") -> Response:
+    visit.desk.worker.review([visit.desk.contract(id).id], first=True)
+    return visit.go(back)
+
+
+@router.post("/progress/dismiss")
+def dismiss_progress(visit: Posting, back: Back = "/") -> Response:
+    visit.desk.worker.dismiss()
+    return visit.go(back)
+
+
+@router.post("/progress/stop")
+def stop_reviews(visit: Posting) -> Response:
+    visit.desk.worker.stop()
+    return visit.go("/")
+
+
+@router.get("/queue")
+def queue_page(visit: Viewing, page: Annotated[int, Query(ge=1)] = 1) -> Response:
+    found = grid.paged(grid.queue(visit.project.grid()), grid.Paging(page=page, size=25))
+    ids = {item.contract for item in found.items}
+    reviews = {id: visit.project.saved(visit.desk.contract(id)) for id in ids}
+    items = [(item, reviews[item.contract].answer(item.question)) for item in found.items]
+    return visit.page("queue.html", found=found, items=items)
+
+
+@router.get("/queue/next")
+def next_in_queue(visit: Viewing, contract: str = "", q: int = 0) -> Response:
+    """The answer after this one in the queue, or the least sure if this one has left it."""
+    waiting = [(item.contract, item.question) for item in grid.queue(visit.project.grid())]
+    if (contract, q) in waiting:
+        position = waiting.index((contract, q))
+        waiting = waiting[position + 1 :] + waiting[:position]
+    return visit.go("/contracts/{}?q={}".format(*waiting[0]) if waiting else "/queue")
+
+
+@router.get("/contracts/{id}")
+def contract_page(visit: Viewing, id: str, q: int = 0) -> Response:
+    contract, busy = visit.desk.contract(id), visit.desk.worker.has(id)
+    review, playbook = _saved(visit, contract), visit.project.playbook
+    answers = review.answers if review else ()
+    about = visit.desk.about()
+    if review:
+        ran = {"reader": review.reader, "support_model": support_models(review)}
+        about = about.model_copy(update={"workflow": review.workflow, **ran})
+    name = short_name(contract.name)
+    return visit.page(
+        "contract.html",
+        about=about,
+        playbook=playbook,
+        contract=contract,
+        review=review,
+        findings=findings(playbook, review),
+        chosen=q,
+        busy=busy,
+        failures=[f.error for f in visit.desk.worker.progress().failures if f.file == name],
+        lines=marking.lines(contract, answers),
+        spaced=marking.is_spaced(contract),
+        stamp=partial(confirming.stamp, answers),
+        shaped_by=visit.project.shaped_by,
+    )
+
+
+def _saved(visit: Visit, contract: Contract) -> Review | None:
+    reviewed = visit.project.workspace.store.reviews.latest(contract.id)
+    return visit.project.saved(contract) if reviewed else None
+
+
+@router.get("/contracts/{id}/forget")
+def forget_page(visit: Viewing, id: str) -> Response:
+    cases = [case for case in visit.project.cases() if case.contract == id]
+    return visit.page("forget.html", contract=visit.desk.contract(id), cases=cases)
+
+
+@router.post("/contracts/{id}/forget")
+def forget(visit: Posting, id: str) -> Response:
+    visit.desk.forget(visit.desk.contract(id), visit.by)
+    return visit.go("/", Notice("The contract was erased, with all that was learned from it."))

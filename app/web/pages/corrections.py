@@ -1,0 +1,158 @@
+"""Correcting, approving and retracting; agents' pending corrections; conflicts."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Form, Response
+from pydantic import BaseModel, Field
+
+from corrigenda.core.answers import Label
+from corrigenda.core.cases import Correction
+from corrigenda.core.errors import CorrectionError
+from corrigenda.export.words import count, short_name
+from corrigenda.project.results import Withdrawal
+from corrigenda.web import confirming, previews
+from corrigenda.web.failures import StaleError
+from corrigenda.web.grid import Blank
+from corrigenda.web.notices import Notice
+from corrigenda.web.pages.visit import Posting, Typed, Viewing, Visit
+from corrigenda.web.previews import Proposed, Tested
+from corrigenda.web.templating import OUTCOMES
+
+router = APIRouter()
+Seen = Annotated[str, Form()]
+
+
+class Correcting(BaseModel):
+    """An answer with its passages, or without a `question` a typed sentence."""
+
+    question: str = ""
+    answer: Label | None = None
+    quote: list[Typed] = Field(default_factory=list, max_length=20)
+    start: list[Annotated[int | None, Blank]] = Field(default_factory=list)
+    because: Typed = ""
+    message: Typed = ""
+    only_here: bool = False
+    preview: str | None = None
+    """Present once she has seen a preview and chosen to go on."""
+
+    @property
+    def passages(self) -> list[tuple[str, int]]:
+        starts = dict(enumerate(self.start))
+        return [(text, starts.get(n) or 0) for n, text in enumerate(self.quote) if text.strip()]
+
+    def correction(self) -> str | Correction:
+        if not self.question:
+            return self.message
+        if self.answer is None:
+            raise CorrectionError("Choose yes, no or not mentioned.")
+        return Correction(
+            question=self.question,
+            answer=self.answer,
+            quotes=tuple(text for text, _ in self.passages),
+            starts=tuple(start for _, start in self.passages),
+            because=self.because.strip(),
+        )
+
+
+@router.post("/contracts/{id}/correct")
+def correct(visit: Posting, id: str, form: Annotated[Correcting, Form()]) -> Response:
+    contract, message = visit.desk.contract(id), form.correction()
+    proposed = previews.by_person(
+        visit.project, contract, message, by=visit.by, only_here=form.only_here
+    )
+    return _preview_or_adopt(visit, proposed, form.preview, form=form, held=None)
+
+
+@router.post("/pending/{id}/accept")
+def accept(visit: Posting, id: int, preview: Annotated[str | None, Form()] = None) -> Response:
+    held = previews.find_pending(visit.project, id)
+    proposed = previews.by_agent(visit.project, held, by=visit.by)
+    return _preview_or_adopt(visit, proposed, preview, form=None, held=held)
+
+
+def _preview_or_adopt(
+    visit: Visit, proposed: Proposed, seen: str | None, **more: object
+) -> Response:
+    tested = proposed.preview() if seen is None else proposed.adopt(seen)
+    if tested.saved:
+        if any(result.conflict for result in tested.results):
+            return visit.go("/decisions", _corrected(tested))
+        address = f"/contracts/{proposed.contract.id}?q={tested.results[0].question or 0}"
+        return visit.go(address, _corrected(tested))
+    status = 200 if tested.readable else 400
+    return visit.page(
+        "preview.html",
+        status if seen is None else 409,
+        contract=proposed.contract,
+        tested=tested,
+        stale=seen is not None,
+        **more,
+    )
+
+
+def _corrected(tested: Tested) -> Notice:
+    results = tested.results
+    lines = [f"Question {r.question}: {r.message}" if r.question else r.message for r in results]
+    return Notice(
+        title=f"Saved. {'; '.join(dict.fromkeys(OUTCOMES[r.outcome] for r in results))}.",
+        lines=tuple(lines),
+        moves=tuple(move for result in results for move in result.moves),
+        warning=any(result.outcome not in ("adopted", "not_needed") for result in results),
+    )
+
+
+@router.post("/contracts/{id}/approve")
+def approve(visit: Posting, id: str, seen: Seen, question: Annotated[int, Form()] = 0) -> Response:
+    """One answer, or without a `question` all that passed."""
+    contract, questions = visit.desk.contract(id), [question] if question else []
+    try:
+        with confirming.as_seen(visit.project, contract, questions, seen):
+            approved = visit.project.approve(contract, questions, by=visit.by)
+        what = f"question {question}" if question else count(len(approved), "answer")
+        notice = Notice(f"Approved {what}.")
+    except StaleError as error:
+        notice = Notice(str(error), warning=True)
+    return visit.go(f"/contracts/{id}?q={question}", notice)
+
+
+@router.post("/contracts/{id}/retract")
+def retract(visit: Posting, id: str, seen: Seen, question: Annotated[int, Form()]) -> Response:
+    contract = visit.desk.contract(id)
+    try:
+        with confirming.as_seen(visit.project, contract, [question], seen):
+            withdrawal = visit.project.retract(contract, question, by=visit.by)
+        notice = withdrawn(f"Retracted question {question}.", withdrawal)
+    except StaleError as error:
+        notice = Notice(str(error), warning=True)
+    return visit.go(f"/contracts/{id}?q={question}", notice)
+
+
+@router.get("/decisions")
+def decisions_page(visit: Viewing) -> Response:
+    project = visit.project
+    pending = [(held, project.contract(held.contract).name) for held in project.pending()]
+    return visit.page("decisions.html", pending=pending, conflicts=project.conflicts())
+
+
+@router.post("/pending/{id}/dismiss")
+def dismiss(visit: Posting, id: int) -> Response:
+    visit.project.dismiss(previews.find_pending(visit.project, id).id, by=visit.by)
+    return visit.go("/decisions", Notice("Dismissed. Nothing was changed."))
+
+
+@router.post("/conflicts/{case}/resolve")
+def resolve(
+    visit: Posting, case: int, keep: Annotated[Literal["new", "earlier"], Form()]
+) -> Response:
+    withdrawal = visit.project.resolve(case, keep=keep, by=visit.by)
+    title = f"Settled. The {keep} reading guides other contracts, and both answers stand."
+    return visit.go("/decisions", withdrawn(title, withdrawal))
+
+
+def withdrawn(title: str, withdrawal: Withdrawal) -> Notice:
+    lines = (
+        f"Retested question {retested.confirmation.question} on"
+        f" {short_name(retested.confirmation.file)}: {OUTCOMES[retested.outcome].lower()}."
+        for retested in withdrawal.retested
+    )
+    return Notice(title, tuple(lines), withdrawal.moves)

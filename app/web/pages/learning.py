@@ -1,0 +1,35 @@
+"""What the project has learned."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+
+from corrigenda.web import grid
+from corrigenda.web.pages.corrections import withdrawn
+from corrigenda.web.pages.visit import Posting, Viewing
+from corrigenda.web.trajectory import trajectory
+from corrigenda.workflows.asking import RETRIES
+from corrigenda.workflows.workflow import steps_in
+
+router = APIRouter()
+
+
+@router.get("/learned")
+def learned_page(visit: Viewing, page: Annotated[int, Query(ge=1)] = 1) -> Response:
+    workflow = visit.project.workflow()
+    lessons = [(q, workflow.learned(q.id)) for q in workflow.playbook.questions]
+    return visit.page(
+        "learned.html",
+        found=grid.paged(visit.project.log()[::-1], grid.Paging(page=page, size=20)),
+        stages=trajectory(visit.project.cases()),
+        steps=[(q, step) for q, learned in lessons for step in steps_in(learned)],
+        reading=[(q, x) for q, learned in lessons for x in learned if x.kind != "step"],
+        retries=RETRIES,
+    )
+
+
+@router.post("/changes/{number}/undo")
+def undo(visit: Posting, number: int) -> Response:
+    withdrawal = visit.project.undo(number, by=visit.by)
+    title = f"Change {number} was undone, and its correction retracted."
+    return visit.go("/learned", withdrawn(title, withdrawal))

@@ -1,0 +1,89 @@
+// The contract page: showing an answer's quote, and turning a selection into a passage.
+
+import { all, shortcut } from "./desk.js";
+
+const text = document.getElementById("text");
+const answers = all(".answer");
+const opened = () => answers.find((answer) => answer.open);
+const calm = matchMedia("(prefers-reduced-motion: reduce), (max-width: 899px)");
+let selected = null;
+
+function show(answer, behavior) {
+  const number = answer?.dataset.question;
+  for (const mark of all("mark", text)) mark.classList.toggle("lit", mark.dataset.questions.split(" ").includes(number));
+  if (!answer) return;
+  history.replaceState(null, "", `?q=${number}`);
+  const next = document.getElementById("next");
+  next.search = next.search.replace(/q=.*/, `q=${number}`);
+  text.querySelector(".lit")?.scrollIntoView({ block: "center", behavior });
+  answer.scrollIntoView({ block: "nearest" });
+}
+
+for (const answer of answers) {
+  answer.addEventListener("toggle", () => show(opened(), calm.matches ? "instant" : "smooth"));
+}
+show(opened(), "instant");
+
+document.addEventListener("keydown", (event) => {
+  const step = { j: 1, k: -1 }[shortcut(event)];
+  const next = step && answers[answers.indexOf(opened()) + step];
+  if (!next) return;
+  next.open = true;
+  next.querySelector("summary").focus({ preventScroll: true });
+});
+
+const LETTER = /[\p{Script=Latin}\p{Script=Greek}\p{Script=Cyrillic}\p{Nd}\p{M}]/u;
+
+/** The selected words, and their offset in code points: JavaScript's own count is of UTF-16 units. */
+function selectedPassage() {
+  const selection = getSelection();
+  if (selection.isCollapsed || !selection.getRangeAt(0).intersectsNode(text)) return null;
+  const range = selection.getRangeAt(0);
+  const whole = text.textContent;
+  const offset = (node, within, outside) => {
+    if (!text.contains(node)) return outside;
+    const before = new Range();
+    before.setStart(text, 0);
+    before.setEnd(node, within);
+    return before.toString().length;
+  };
+  let start = offset(range.startContainer, range.startOffset, 0);
+  let end = offset(range.endContainer, range.endOffset, whole.length);
+  // A drag seldom starts and stops between words.
+  const splitsWord = (at) => LETTER.test(whole[at - 1] ?? "") && LETTER.test(whole[at] ?? "");
+  while (splitsWord(start)) start--;
+  while (splitsWord(end)) end++;
+  while (start < end && /\s/.test(whole[start])) start++;
+  const words = whole.slice(start, end).trimEnd();
+  return words ? { words, start: [...whole.slice(0, start)].length } : null;
+}
+
+function fill() {
+  const passage = all(".answer[open] .correcting[open] .passage").at(-1);
+  if (!passage || !selected) return;
+  passage.querySelector("[name=quote]").value = selected.words;
+  passage.querySelector("[name=start]").value = selected.start;
+  selected = null;
+}
+
+// A selection made first is kept for the form that opens next.
+document.addEventListener("selectionchange", () => {
+  const passage = selectedPassage();
+  if (passage || text.contains(getSelection().anchorNode)) selected = passage;
+  fill();
+});
+
+for (const box of all(".correcting, .sentence")) {
+  box.addEventListener("toggle", () => {
+    if (!box.open) return;
+    fill();
+    box.querySelector("[type=radio], textarea").focus({ preventScroll: true });
+    box.scrollIntoView({ block: "nearest" });
+  });
+}
+
+const keys = document.getElementById("keys");
+if (keys) {
+  keys.checked = localStorage.keys !== "off";
+  keys.addEventListener("change", () => (localStorage.keys = keys.checked ? "on" : "off"));
+}

@@ -1,0 +1,97 @@
+// What every page shares: one-key shortcuts, busy buttons, menus, and keeping up with reviews.
+
+export const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+
+/** The key pressed, unless it was typed into a field or shortcuts are off. */
+export function shortcut(event) {
+  const typing = event.target.closest("textarea, select, input:not([type=checkbox])");
+  const held = event.ctrlKey || event.metaKey || event.altKey;
+  return typing || held || localStorage.keys === "off" ? null : event.key.toLowerCase();
+}
+
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Escape") closeMenus();
+  // A key that is held down must not approve one answer after another.
+  const key = event.repeat ? null : shortcut(event);
+  const control = all("[data-key]").find((each) => each.dataset.key === key && !each.closest(".answer:not([open])"));
+  if (control) {
+    event.preventDefault();
+    control.click();
+  }
+});
+
+function closeMenus(except) {
+  for (const menu of all(".menu[open]")) if (menu !== except) menu.open = false;
+}
+
+document.addEventListener("click", (event) => {
+  closeMenus(event.target.closest(".menu a") ? null : event.target.closest(".menu"));
+  if (event.target.closest("[data-back]")) history.back();
+  if (event.target.matches("[data-add-passage]")) {
+    const passage = event.target.previousElementSibling.cloneNode(true);
+    for (const field of all("textarea, input", passage)) field.value = "";
+    event.target.before(passage);
+  }
+});
+
+document.addEventListener("submit", (event) => {
+  const { target: form, submitter } = event;
+  if (form.method !== "post") return;
+  if (form.ariaBusy || (submitter?.dataset.confirm && !confirm(submitter.dataset.confirm))) {
+    event.preventDefault();
+    return;
+  }
+  const label = submitter?.textContent;
+  form.ariaBusy = "true";
+  if (submitter?.dataset.busy) submitter.textContent = submitter.dataset.busy;
+  addEventListener("pagehide", () => {
+    form.ariaBusy = null;
+    if (submitter?.dataset.busy) submitter.textContent = label;
+  }, { once: true });
+});
+
+let edited = false;
+document.addEventListener("input", (event) => {
+  edited = true;
+  if (event.target.name === "response") for (const label of all("[data-until-edited]")) label.textContent = "Your own text";
+});
+
+/** Fetch this page again and swap in its live parts, except one that she is working in. */
+export async function update() {
+  const response = await fetch(location.href, { headers: { "X-Poll": "1" } });
+  const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+  if (!response.ok || response.redirected) return location.reload();
+  let skipped = false;
+  for (const part of all("[data-live]")) {
+    const next = fresh.getElementById(part.id);
+    if (part.matches(":has([aria-busy], .menu[open], input:focus, select:focus)")) skipped = true;
+    else if (next) swap(part, next);
+  }
+  const working = fresh.querySelector("[data-working]");
+  if (working || skipped) watch();
+  else if (document.querySelector("[data-reload]") && !edited) location.reload();
+}
+
+const shown = new WeakMap();
+
+function swap(part, next) {
+  if (shown.get(part) === next.outerHTML) return;
+  shown.set(part, next.outerHTML);
+  const { scrollLeft = 0, scrollTop = 0 } = part.querySelector(".scroller") ?? {};
+  const focused = part.contains(document.activeElement) && document.activeElement.getAttribute("href");
+  part.replaceChildren(...next.childNodes);
+  part.hidden = next.hidden;
+  part.toggleAttribute("data-working", next.hasAttribute("data-working"));
+  part.querySelector(".scroller")?.scrollTo(scrollLeft, scrollTop);
+  part.dispatchEvent(new Event("swapped"));
+  all("a", part).find((link) => link.getAttribute("href") === focused)?.focus({ preventScroll: true });
+}
+
+let timer;
+
+function watch() {
+  clearTimeout(timer);
+  timer = setTimeout(() => update().catch(watch), 1000);
+}
+
+if (document.querySelector("[data-working]")) watch();

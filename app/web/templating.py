@@ -1,0 +1,51 @@
+"""The template environment. Everything is escaped, and a missing variable is an error."""
+
+from datetime import datetime
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from corrigenda.core.answers import LABELS
+from corrigenda.export import words
+
+OUTCOMES = {
+    "adopted": "Change adopted",
+    "not_needed": "No change needed",
+    "conflict": "Conflicts with an earlier answer",
+    "no_fix": "No change passed the tests",
+    "rejected": "Could not be read",
+    "pending": "Waits for a person",
+}
+
+
+@cache
+def templates() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("corrigenda.web"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals |= {
+        "LABELS": LABELS,
+        "MEANINGS": words.MEANINGS,
+        "NOTICE": words.NOTICE,
+        "OUTCOMES": OUTCOMES,
+        "STATUSES": words.STATUSES,
+    }
+    environment.filters |= {
+        "answer": words.answer_words,
+        "counted": words.count,
+        "day": day,
+        "moment": lambda at: f"{day(at)}, {datetime.fromisoformat(at):%H:%M} UTC",
+        "percent": lambda share: f"{share:.0%}",
+        "place": words.place,
+        "short": words.short_name,
+    }
+    return environment
+
+
+def day(at: str) -> str:
+    moment = datetime.fromisoformat(at)
+    return f"{moment.day} {moment:%b %Y}"

@@ -1,0 +1,171 @@
+"""Reviews in the background, one at a time, so that no page waits for a model.
+
+Only ids are queued. The contracts are already stored, so after a restart a refresh finishes them.
+"""
+
+import logging
+import threading
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from corrigenda.core.answers import Failure, Move
+from corrigenda.core.base import Record
+from corrigenda.core.errors import CorrigendaError, ModelError
+from corrigenda.export.words import short_name
+from corrigenda.project.api import Project
+
+log = logging.getLogger("corrigenda")
+SAME_BATCH_SECONDS = 30
+GIVE_UP_AFTER = 3
+"""Model failures in a row. The endpoint is down, and each further try would wait to time out."""
+
+
+class Progress(Record):
+    """The present batch of reviews, or else the last one."""
+
+    busy: bool
+    done: int
+    total: int
+    current: str | None
+    failures: tuple[Failure, ...]
+    moves: tuple[Move, ...]
+
+
+class Worker:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._state = threading.Condition()
+        self._thread: threading.Thread | None = None
+        self._waiting: dict[str, None] = {}
+        self._relearn_by: str | None = None
+        self._current: str | None = None
+        self._name: str | None = None
+        self._erasing: set[str] = set()
+        self._ended = 0.0
+        self._reset()
+
+    def _reset(self) -> None:
+        self._done = self._model_failures = 0
+        self._failures: dict[str, Failure] = {}
+        self._moves: list[Move] = []
+
+    def review(self, ids: Iterable[str], *, first: bool = False) -> None:
+        with self._state:
+            added = dict.fromkeys(ids)
+            self._waiting = added | self._waiting if first else self._waiting | added
+            self._start()
+
+    def refresh(self, by: str) -> None:
+        """Retest the cases that need it, then review whatever is outdated."""
+        with self._state:
+            self._ended, self._relearn_by = 0.0, by
+            self._start()
+
+    def has(self, id: str) -> bool:
+        with self._state:
+            return id == self._current or id in self._waiting or self._relearn_by is not None
+
+    def progress(self) -> Progress:
+        with self._state:
+            return Progress(
+                busy=self._thread is not None,
+                done=self._done,
+                total=self._done + len(self._waiting) + (self._current is not None),
+                current=self._name,
+                failures=tuple(self._failures.values()),
+                moves=tuple(self._moves),
+            )
+
+    def dismiss(self) -> None:
+        with self._state:
+            if self._thread is None:
+                self._reset()
+
+    def stop(self) -> None:
+        """Drop what is waiting, and let the present review finish."""
+        with self._state:
+            self._waiting, self._relearn_by = {}, None
+            self._state.wait_for(lambda: self._thread is None)
+
+    @contextmanager
+    def without(self, id: str) -> Iterator[None]:
+        """While this is held, the contract is not reviewed, and nothing about it is kept."""
+        with self._state:
+            self._erasing.add(id)
+            self._state.wait_for(lambda: self._current != id)
+            self._failures.pop(id, None)
+            self._moves = [move for move in self._moves if move.contract != id]
+        try:
+            yield
+        finally:
+            with self._state:
+                self._waiting.pop(id, None)
+                self._erasing.discard(id)
+
+    def _start(self) -> None:
+        if self._thread is None:
+            if time.monotonic() - self._ended > SAME_BATCH_SECONDS:
+                self._reset()
+            self._model_failures = 0
+            self._thread = threading.Thread(target=self._work, name="reviews", daemon=True)
+            self._thread.start()
+
+    def _work(self) -> None:
+        while True:
+            with self._state:
+                self._current = self._name = None
+                self._state.notify_all()
+                by = self._relearn_by
+                if by is None and not self._waiting:
+                    self._thread, self._ended = None, time.monotonic()
+                    return
+                if by is None:
+                    id = self._current = next(iter(self._waiting))
+                    del self._waiting[id]
+                    if id in self._erasing:
+                        continue
+            if by is None:
+                self._review(id)
+            else:
+                self._catch_up(by)
+
+    def _catch_up(self, by: str) -> None:
+        outdated: list[str] = []
+        self._name = "Earlier corrections"
+        with self._reporting(""):
+            self._project.relearn(by=by)
+            outdated = self._project.outdated()
+        with self._state:
+            if self._relearn_by is not None:  # Else it was stopped meanwhile.
+                self._waiting |= dict.fromkeys(outdated)
+            self._relearn_by = None
+
+    def _review(self, id: str) -> None:
+        with self._reporting(id):
+            contract = self._project.contract(id)
+            self._name = short_name(contract.name)
+            review = self._project.review(contract)
+            with self._state:
+                self._moves += () if review.reused else review.moves
+                self._failures.pop(id, None)
+                self._model_failures = 0
+        with self._state:
+            self._done, self._current = self._done + 1, None
+
+    @contextmanager
+    def _reporting(self, id: str) -> Iterator[None]:
+        """One failure costs only its own contract, and never the thread."""
+        try:
+            yield
+        except Exception as error:
+            problem = str(error)
+            if not isinstance(error, CorrigendaError):
+                log.exception("A review failed: %r", error)
+                problem = "Something went wrong. The server's log has the details."
+            with self._state:
+                self._model_failures += isinstance(error, ModelError)
+                if self._model_failures >= GIVE_UP_AFTER and self._waiting:
+                    self._waiting = {}
+                    problem += " The rest were not tried; refresh when this is mended."
+                self._failures[id] = Failure(file=self._name or id, error=problem)
