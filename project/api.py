@@ -256,19 +256,9 @@ class Project:
         pending: bool = False,
     ) -> list[CorrectionResult]:
         """One result for each correction. With `pending`, each waits for `accept`."""
-        ws, contract = self.workspace, self.read(source)
-        return [
-            correcting.correct(
-                ws,
-                contract,
-                entry,
-                by=author(by),
-                dry_run=dry_run,
-                only_here=only_here,
-                pending=pending,
-            )
-            for entry in correcting.read_message(ws, contract, message)
-        ]
+        options = {"dry_run": dry_run, "only_here": only_here, "pending": pending}
+        contract = self.read(source)
+        return correcting.correct_all(self.workspace, contract, message, by=author(by), **options)
 
     def approve(
         self,
@@ -309,9 +299,9 @@ class Project:
                 self.workspace,
                 self.contract(held.contract),
                 held.correction,
+                held,
                 by=author(by),
                 dry_run=dry_run,
-                accepting=held,
             )
 
     def dismiss(self, pending: int, *, by: str | None = None) -> None:

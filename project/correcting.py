@@ -1,6 +1,7 @@
 """Taking a lawyer's corrections: read, check, record, teach, and tell her what happened."""
 
-from collections.abc import Iterator, Sequence
+import logging
+from collections.abc import Sequence
 from functools import partial
 
 from corrigenda.core.answers import Quote
@@ -23,43 +24,51 @@ from corrigenda.verifier.embedding import embed
 from corrigenda.verifier.quotes import index_of
 from corrigenda.workflows.llm import OpenAIReader
 
+log = logging.getLogger("corrigenda")
 Message = str | Correction | Sequence[Correction]
 
 
-def read_message(
+def correct_all(
+    ws: Workspace, contract: Contract, message: Message, *, by: str, **options: bool
+) -> list[CorrectionResult]:
+    with metering() as parsing:
+        entries = _read_message(ws, contract, message)
+    results = [correct(ws, contract, entry, None, by=by, **options) for entry in entries]
+    # What a model spent on reading the message is charged to its first correction.
+    return [
+        *(first.model_copy(update={"usage": first.usage + parsing.usage}) for first in results[:1]),
+        *results[1:],
+    ]
+
+
+def _read_message(
     ws: Workspace, contract: Contract, message: Message
-) -> Iterator[Correction | Unreadable]:
+) -> Sequence[Correction | Unreadable]:
     if not isinstance(message, str):
-        yield from [message] if isinstance(message, Correction) else message
-        return
+        return [message] if isinstance(message, Correction) else message
     entries = parse_message(storable(message), found=lambda q: index_of(contract).find(q).found)
-    if not entries:
-        yield Unreadable(words=message, problem="The message holds no correction.")
-    reader = ws.engine.reader
     loose = [entry.words for entry in entries if isinstance(entry, Unreadable)]
-    if loose and isinstance(reader, OpenAIReader):
+    if loose and isinstance(reader := ws.engine.reader, OpenAIReader):
         from corrigenda.method.llm import parse_free_form
 
         try:
-            understood = parse_free_form(reader.chat, ws.playbook, "\n".join(loose))
-        except (ModelError, CorrectionError):
-            understood = []  # Each line is then refused with the form that needs no model.
-        if understood:
-            entries = [entry for entry in entries if isinstance(entry, Correction)]
-            entries += understood
-    yield from entries
+            if understood := parse_free_form(reader.chat, ws.playbook, "\n".join(loose)):
+                return [*(entry for entry in entries if isinstance(entry, Correction)), *understood]
+        except (ModelError, CorrectionError) as error:
+            log.warning("The model could not make a correction of it either: %s", error)
+    return entries or [Unreadable(words=message, problem="The message holds no correction.")]
 
 
 def correct(
     ws: Workspace,
     contract: Contract,
     entry: Correction | Unreadable,
+    accepting: Pending | None,
     *,
     by: str,
     dry_run: bool = False,
     only_here: bool = False,
     pending: bool = False,
-    accepting: Pending | None = None,
 ) -> CorrectionResult:
     if isinstance(entry, Unreadable):
         return rejected(ws, None, entry.problem)

@@ -50,9 +50,8 @@ def _apply(ws: Workspace, contract: Contract, reply: object) -> list[str]:
         return ['Reply with a correction, or with {"correct": ..., "approve": [...], "by": ...}.']
     by, problems = author(fields.get("by")), []
     if fields.get("correct"):
-        for entry in correcting.read_message(ws, contract, fields["correct"]):
-            result = correcting.correct(ws, contract, entry, by=by)
-            problems += [result.message] if result.outcome == "rejected" else []
+        results = correcting.correct_all(ws, contract, fields["correct"], by=by)
+        problems += [result.message for result in results if result.outcome == "rejected"]
     if fields.get("approve"):
         try:
             approving.approve(ws, contract, fields["approve"], flagged=False, by=by)
