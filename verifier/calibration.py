@@ -7,20 +7,22 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from corrigenda.core.base import Record, digest
 from corrigenda.verifier.support import STAND_IN, SupportModel, fingerprint
 
 DATA = files("corrigenda.verifier") / "data"
-METHOD = 1
+METHOD = 2
 """Counts changes to what the detectors read, since each one changes their scores."""
 
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
 class Calibration(Record):
-    """A detector passes at its threshold, fails below its floor, and is unsure in between."""
+    """The thresholds at which each signal passes. The defaults are the published ones."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     name: str
     source: str = ""
@@ -31,24 +33,24 @@ class Calibration(Record):
     """What runs SGI's encoder."""
     sgi: float = 0.95
     sgi_floor: float = 0.95
+    """Below this SGI fails outright, and can help to block. Between the two it only flags."""
     dgi: float = 0.30
     support: Share = 0.5
-    support_floor: Share = 0.5
     contrast: Share = 0.0
     """How much support for the opposite claim counts against a claim; see `net_support`."""
     overlooked: Share = 0.5
     """Support for the statement at which "not mentioned" is flagged."""
-    confidence: Share = 0.75
+    confidence: Share = 0.9
     """The reader's confidence below which an answer is flagged."""
 
-    def net_support(self, claim: float, opposite: float) -> float:
+    def net_support(self, claim: float, opposite: float | None) -> float:
         """The claim's odds, divided by the opposite's to the power of `contrast`, as a chance.
 
         Legal prose gets little support for anything, but more for what it says than the reverse.
         """
-        if not self.contrast:
+        if not self.contrast or opposite is None:
             return claim
-        return 1 / (1 + math.exp(self.contrast * _log_odds(opposite) - _log_odds(claim)))
+        return 1 / (1 + math.exp(self.contrast * log_odds(opposite) - log_odds(claim)))
 
 
 PUBLISHED = Calibration(name="published", source="the thresholds that CERT and HHEM published")
@@ -89,6 +91,6 @@ def name_of(support_model: str | SupportModel) -> str:
     return support_model if isinstance(support_model, str) else support_model.name
 
 
-def _log_odds(chance: float) -> float:
+def log_odds(chance: float) -> float:
     chance = min(max(chance, 1e-5), 1 - 1e-5)
     return math.log(chance / (1 - chance))

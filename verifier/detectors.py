@@ -16,10 +16,12 @@ from corrigenda.verifier import cert
 from corrigenda.verifier.calibration import METHOD, name_of
 from corrigenda.verifier.embedding import Vectors, embed
 from corrigenda.verifier.support import Pair, SupportModel, fingerprint, load_support_model
-from corrigenda.verifier.wording import evidence, premise, sides, topic
+from corrigenda.verifier.wording import evidence, in_full, premise, sides, topic
 
 QUESTION = "What does the contract say?"
 """SGI's q. One that names the subject lies so near the claim that it drowns the quote's part."""
+SETTLED = 0.95
+"""Support at which the opposite claim could hardly matter, and so is not scored."""
 
 T = TypeVar("T")
 Item = TypeVar("Item", str, Pair)
@@ -61,28 +63,34 @@ class Detectors:
         quoted = {i: c for i, c in enumerate(claims) if i not in silent and c.quotes}
         closest = dict(zip(silent, self._closest(contract, list(silent.values())), strict=True))
         sgi = dict(zip(quoted, self.sgi(contract, list(quoted.values())), strict=True))
-        pairs: list[list[Pair]] = [[] for _ in claims]
+        made, denied = {}, {}
         for i, claim in quoted.items():
             words = premise(evidence(contract, claim.quotes))
-            pairs[i] = [(words, side) for side in sides(claim.question, claim.answer)]
+            made[i], denied[i] = ((words, side) for side in sides(claim.question, claim.answer))
         for i, quote in closest.items():
             if quote:
-                words = premise(evidence(contract, [quote]))
-                pairs[i] = [(words, sides(claims[i].question, "yes")[0])]
-        wanted = [pair for some in pairs for pair in some]
-        scores = self._cached(contract, f"support {self._fingerprint}", wanted, self._support)
-        found = [[scores[pair] for pair in some] + [None, None] for some in pairs]
-        return [Signals(sgi.get(i), s[0], s[1], closest.get(i)) for i, s in enumerate(found)]
+                made[i] = premise(evidence(contract, [quote])), claims[i].question.statement
+        support = self._supports(contract, made)
+        opposite = self._supports(contract, {i: denied[i] for i in denied if support[i] < SETTLED})
+        return [
+            Signals(sgi.get(i), support.get(i), opposite.get(i), closest.get(i))
+            for i in range(len(claims))
+        ]
 
     def sgi(self, contract: Contract, claims: Sequence[Answered]) -> list[float]:
         """Each claim is a response, and its source is the best of the passages quoted."""
         pairs = [
-            [(words, sides(c.question, c.answer)[0]) for _, words in evidence(contract, c.quotes)]
+            [(words, in_full(c.question, c.answer)) for _, words in evidence(contract, c.quotes)]
             for c in claims
         ]
         wanted = [pair for some in pairs for pair in some]
         scores = self._cached(contract, f"sgi {self._backend}", wanted, self._sgi)
         return [max(scores[pair] for pair in some) for some in pairs]
+
+    def _supports(self, contract: Contract, pairs: dict[int, Pair]) -> dict[int, float]:
+        kind = f"support {self._fingerprint}"
+        scores = self._cached(contract, kind, list(pairs.values()), self._support)
+        return {i: scores[pair] for i, pair in pairs.items()}
 
     def _closest(self, contract: Contract, claims: Sequence[Answered]) -> list[Quote | None]:
         found = passages(contract)

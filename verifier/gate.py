@@ -64,10 +64,10 @@ class Gate:
         cache: Cache | None = None,
     ) -> None:
         self._model, self._given, self._cache = support_model, calibration, cache
-        self._name = name_of(support_model)
-        if calibration and calibration.support_model not in (None, self._name):
+        self.support_model = name_of(support_model)
+        if calibration and calibration.support_model not in (None, self.support_model):
             raise ModelError(
-                f"The calibration was fitted for {calibration.support_model}, not {self._name}. "
+                f"The calibration is for {calibration.support_model}, not {self.support_model}. "
                 "Run `corrigenda calibrate` again, or `corrigenda calibrate --preset default`."
             )
 
@@ -75,7 +75,7 @@ class Gate:
     def identity(self) -> str:
         """Changes whenever a status could. No model is loaded to tell."""
         lines = self._given or default_identity(self._model)
-        return f"{self._name} {digest(METHOD, fingerprint(self._name), lines)}"
+        return f"{self.support_model} {digest(METHOD, fingerprint(self.support_model), lines)}"
 
     @cached_property
     def calibration(self) -> Calibration:
@@ -104,10 +104,11 @@ class Gate:
     def decide(self, claim: Claim, signals: "Signals") -> Judgement:
         """The status that these scores earn."""
         blocked, reasons = self._findings(claim, signals)
-        if claim.confidence < self.calibration.confidence:
-            reasons.append(f"The reader is unsure of this answer ({claim.confidence:.0%}).")
+        if claim.confidence < (needed := self.calibration.confidence):
+            percent = int(round(claim.confidence * 100, 6))
+            reasons.append(f"The reader is only {percent}% sure, and passing needs {needed:.0%}.")
         reasons += claim.doubts
-        scores = Scores(sgi=signals.sgi, support=signals.support, support_model=self._name)
+        scores = Scores(sgi=signals.sgi, support=signals.support, support_model=self.support_model)
         status: Status = "blocked" if blocked else "needs_review" if reasons else "passed"
         return Judgement(status, tuple(reasons), scores, signals.closest)
 
@@ -117,13 +118,13 @@ class Gate:
         if claim.answer == "not mentioned":
             seen = signals.support is not None and signals.support >= lines.overlooked
             return False, [OVERLOOKED] if seen else []
-        if signals.sgi is None or signals.support is None or signals.opposite is None:
+        if signals.sgi is None or signals.support is None:
             return True, [NO_QUOTE]
         support = lines.net_support(signals.support, signals.opposite)
-        if signals.sgi < lines.sgi_floor and support < lines.support_floor:
+        if signals.sgi < lines.sgi_floor and support < lines.support:
             return (False, [BASELESS, PRECEDENT]) if claim.taught else (True, [BASELESS])
         if signals.sgi < lines.sgi:
             return False, [OFF_SUBJECT]
         if support < lines.support:
-            return False, [REVERSED if signals.opposite > 0.5 else UNSUPPORTED]
+            return False, [REVERSED if (signals.opposite or 0) > 0.5 else UNSUPPORTED]
         return False, []

@@ -15,7 +15,7 @@ from corrigenda.verifier.windows import windows
 
 HHEM = "vectara/hallucination_evaluation_model"
 STAND_IN = "cross-encoder/nli-deberta-v3-xsmall"
-_STAND_IN_REVISION = "a150876415327c80daeff35ca6f68f5ed8cf5c24"
+STAND_IN_REVISION = "a150876415327c80daeff35ca6f68f5ed8cf5c24"
 _BATCH = 8
 
 log = logging.getLogger("corrigenda")
@@ -113,4 +113,4 @@ def _load(name: str) -> SupportModel:
 def _stand_in_folder() -> Path:
     from corrigenda.verifier.deberta import FILES
 
-    return fetch(STAND_IN, FILES, revision=_STAND_IN_REVISION, size="290 MB")
+    return fetch(STAND_IN, FILES, revision=STAND_IN_REVISION, size="290 MB")

@@ -1,12 +1,15 @@
 """What the detectors read: a claim in plain words, and the contract's words behind it."""
 
 import re
+import tomllib
 from collections.abc import Sequence
+from functools import cache
 
 from corrigenda.core.answers import Label, Quote
 from corrigenda.core.contract import Contract
 from corrigenda.core.passages import passages
 from corrigenda.core.question import Question
+from corrigenda.verifier.calibration import DATA
 
 _LONGEST_LEAD_IN = 200
 _ROLES = (
@@ -15,6 +18,13 @@ _ROLES = (
 )
 _STOCK = re.compile(
     r"\b(?:the )?(?:(?:receiving|disclosing) party|confidential information)(?:['’]s)?", re.I
+)
+_SHORTER = (
+    (r" \([^()]*\)", ""),
+    (r"\b(?:the )?(?:Receiving|Disclosing) Party['’]s ", ""),
+    (r"\bsome (?:of )?", ""),
+    ("Confidential Information", "information"),
+    ("^(?:The )?Receiving Party ", "A party "),
 )
 _VERB = re.compile(
     r"\b(cannot|(?:shall|must|may|can|will|need|should|is|are|does|do|has|have)(?: not)?)\b"
@@ -38,10 +48,23 @@ _REVERSED = {
 
 
 def sides(question: Question, answer: Label) -> tuple[str, str]:
-    """The claim that `answer` makes, and the one that it denies."""
-    statement = _with_roles(question.statement)
-    opposite = _with_roles(question.opposite) or negate(statement)
-    return (opposite, statement) if answer == "no" else (statement, opposite)
+    """The claim that `answer` makes and the one that it denies, in as few words as will do."""
+    yes, no = _short_claims().get(question.statement, ("", ""))
+    if not yes:
+        yes = _shorten(question.statement)
+        no = _shorten(question.opposite) if question.opposite else negate(yes)
+        no = re.sub("^A party (?:must|shall) not ", "It is forbidden to ", no)
+        no = re.sub("^A party may (?!not )", "It is allowed to ", no)
+    return (no, yes) if answer == "no" else (yes, no)
+
+
+def in_full(question: Question, answer: Label) -> str:
+    """The answer spelled out, with the playbook's words on what counts as it."""
+    if answer == "no":
+        claim, counts = question.opposite or negate(question.statement), question.no
+    else:
+        claim, counts = question.statement, question.yes
+    return _with_roles(f"{claim} {counts}".strip())
 
 
 def negate(statement: str) -> str:
@@ -86,3 +109,16 @@ def _with_roles(text: str) -> str:
     for name, role in _ROLES:
         text = name.sub(role, text)
     return text
+
+
+def _shorten(claim: str) -> str:
+    short = _with_roles(claim)
+    for pattern, replacement in _SHORTER:
+        short = re.sub(pattern, replacement, short)
+    return short[0].upper() + short[1:] if short else claim
+
+
+@cache
+def _short_claims() -> dict[str, tuple[str, str]]:
+    entries = tomllib.loads((DATA / "short-claims.toml").read_text("utf-8"))["claim"]
+    return {entry["statement"]: (entry["yes"], entry["no"]) for entry in entries}
