@@ -6,6 +6,7 @@ from corrigenda.core.answers import Draft, Move
 from corrigenda.core.changes import Check
 from corrigenda.method.bench import Bench
 from corrigenda.method.disguise import disguise
+from corrigenda.method.moves import compare
 from corrigenda.method.proposal import Brief
 from corrigenda.workflows.lessons import Lessons
 
@@ -75,17 +76,7 @@ def _other_contracts(trial: Trial, bench: Bench, brief: Brief, lessons: Lessons)
         before = bench.read(contract, brief.question, brief.lessons)
         after = bench.read(contract, brief.question, lessons)
         thin += before.answer != after.answer and not (after.answer and _is_clear(after.draft))
-        replayed.append(
-            Move(
-                contract=contract.id,
-                file=contract.name,
-                question=brief.question.number,
-                before=before.answer,
-                after=after.answer,
-                confidence=round(after.draft.confidence, 4),
-                passage=after.passage or before.passage,
-            )
-        )
+        replayed.append(compare(contract, before, after))
     trial.replayed = tuple(replayed)
     moved = sum(move.before != move.after for move in replayed)
     detail = f"{moved} of {len(replayed)} replayed would move" if replayed else "none to replay"

@@ -58,10 +58,13 @@ class Refit(BaseLesson):
 
     kind: Literal["refit"] = "refit"
     model: dict[str, JsonValue]
+    summary: str = ""
+    """What changed most, in a lawyer's words."""
 
     def describe(self) -> str:
         count = len(self.cases)
-        return f"Weigh passages as in your {count} confirmed answer{'s' * (count != 1)}."
+        basis = f"Weigh passages as in your {count} confirmed answer{'s' * (count != 1)}."
+        return f"{basis} {self.summary}".strip()
 
 
 class Step(BaseLesson):

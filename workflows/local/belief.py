@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 
 from corrigenda.core.answers import LABELS, Label
+from corrigenda.workflows.local.lexicon import Array
 from corrigenda.workflows.local.prior import Prior
-from corrigenda.workflows.local.terms import Array
 
 MOST_QUOTES = 3
 NEARLY_AS_GOOD = 0.7
@@ -32,6 +32,17 @@ class Belief:
 
     def plus(self, odds: Array) -> Self:
         return type(self)(self.odds + odds, self.favoured)
+
+    def reread(self, when: Label, then: Label) -> Self:
+        """The same evidence, with whatever spoke for `when` (a yes or no) counted as `then`."""
+        odds, old = self.odds.copy(), LABELS.index(when)
+        if then == "not mentioned":
+            odds -= np.logaddexp.reduce(np.append(odds[:, old], 0))
+        else:
+            odds[:, 1 - old] = np.logaddexp(odds[:, 0], odds[:, 1])
+        # Lowered rather than removed, so that it still ranks the passages.
+        odds[:, old] -= 30
+        return type(self)(odds, self.favoured)
 
     @cached_property
     def chances(self) -> dict[Label, float]:

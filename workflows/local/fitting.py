@@ -15,14 +15,15 @@ from scipy.optimize import minimize
 from corrigenda.core.answers import LABELS, Label
 from corrigenda.core.cases import Case
 from corrigenda.workflows.local.features import Features
-from corrigenda.workflows.local.shift import Shift, pack
-from corrigenda.workflows.local.terms import BIAS, LENGTH, SIGNS, Array, terms_of
+from corrigenda.workflows.local.lexicon import Array
+from corrigenda.workflows.local.shift import Shift, pack, spaces
+from corrigenda.workflows.local.terms import BIAS, LENGTH, SIGNS, terms_of
 
 RIVALS = 10
 """How many of a contract's likeliest passages are weighed against each other."""
 KEPT_TERMS = 400
-SPREADS = {BIAS: (2.0, 2.0), LENGTH: (0.4, 0.0)} | dict.fromkeys(SIGNS, (0.0, 1.0))
-WORD_SPREAD, MEANING_SPREAD = (7.0, 4.0), (5.0, 4.0)
+SPREADS = {BIAS: (1.5, 2.0), LENGTH: (0.4, 0.0)} | dict.fromkeys(SIGNS, (0.0, 1.5))
+WORD_SPREAD, MEANING_SPREAD = (5.0, 4.0), (8.0, 5.5)
 """Prior standard deviations of a weight: towards being evidence, and towards no rather than yes."""
 _TO_ODDS = np.array([[1.0, 1.0], [-0.5, 0.5]])
 
@@ -52,22 +53,25 @@ class Example:
         return sorted({*self.quoted(), *ranks[0].tolist(), *ranks[1][: RIVALS // 2].tolist()})
 
 
-def fit_shift(examples: Sequence[Example], *, freedom: float, margin: float) -> Shift:
+def fit_shift(examples: Sequence[Example], *, freedom: float, margins: dict[Label, float]) -> Shift:
     """`freedom` scales the prior's spread: trained weights deserve more trust than wording."""
     rivals = [example.rivals() for example in examples]
     names, terms = _gather(examples, rivals)
-    vectors = np.vstack([e.features.vectors[r] for e, r in zip(examples, rivals, strict=True)])
-    centre = vectors.mean(axis=0)
-    spreads = [SPREADS.get(name, WORD_SPREAD) for name in names] + [MEANING_SPREAD] * len(centre)
-    weights = _solve(examples, rivals, terms, vectors - centre, freedom * np.array(spreads))
+    blocks = [spaces(example.features) for example in examples]
+    vectors = np.vstack(
+        [np.hstack([*block.values()])[rows] for block, rows in zip(blocks, rivals, strict=True)]
+    )
+    spreads = [SPREADS.get(name, WORD_SPREAD) for name in names]
+    spreads += [MEANING_SPREAD] * vectors.shape[1]
+    weights = _solve(examples, rivals, terms, vectors, freedom * np.array(spreads))
 
-    by_term, directions = weights[: len(names)], weights[len(names) :]
-    by_term[names.index(BIAS)] -= centre @ directions
-    kept = sorted(np.argsort(-np.abs(by_term).max(axis=1))[:KEPT_TERMS].tolist())
+    ends = np.cumsum([len(names), *(space.shape[1] for space in blocks[0].values())])
+    by_term, *directions = np.split(weights, ends[:-1])
+    kept = np.argsort(-np.abs(by_term).max(axis=1), kind="stable")[:KEPT_TERMS]
     return Shift(
         terms={names[column]: tuple(by_term[column].round(3).tolist()) for column in kept},
-        meaning=pack(directions),
-        margin=margin,
+        directions=dict(zip(blocks[0], map(pack, directions), strict=True)),
+        margins=margins,
         shown={a: tuple(e.case.id for e in examples if a in e.answers) for a in LABELS},
     )
 
@@ -83,11 +87,12 @@ def _gather(
         names, held = list(terms.columns), terms.values
         for row in rows:
             cells = slice(held.indptr[row], held.indptr[row + 1])
-            values.append(held.data[cells])
-            found = held.indices[cells].tolist()
-            indices += [columns.setdefault(names[column], len(columns)) for column in found]
+            for column, value in zip(held.indices[cells].tolist(), held.data[cells], strict=True):
+                if names[column] not in terms.names:
+                    indices.append(columns.setdefault(names[column], len(columns)))
+                    values.append(value)
             ends.append(len(indices))
-    return list(columns), sparse.csr_array((np.concatenate(values), indices, ends))
+    return list(columns), sparse.csr_array((values, indices, ends))
 
 
 def _solve(
@@ -103,7 +108,7 @@ def _solve(
     right = np.vstack([_right_choices(example, rows) for example, rows in pairs])
     silent = np.array([LABELS[2] in example.answers for example in examples]) + 1e-30
     weight = np.array([example.weight for example in examples])
-    split, vectors, transposed = terms.shape[1], vectors.astype(float), terms.T.tocsr()
+    split, transposed = terms.shape[1], terms.T.tocsr()
 
     def weights(point: Array) -> Array:
         return np.asarray(point.reshape(-1, 2) * spreads @ _TO_ODDS)

@@ -5,25 +5,30 @@ from functools import cached_property
 from typing import Literal
 
 import numpy as np
+from pydantic import ValidationError
 
 from corrigenda.core.answers import Label
 from corrigenda.core.base import Record
-from corrigenda.verifier.embedding import DIMENSIONS, ENCODER, Vectors
+from corrigenda.core.errors import ModelError
+from corrigenda.verifier.embedding import ENCODER
+from corrigenda.workflows.lessons import Refit
 from corrigenda.workflows.local.features import Features
-from corrigenda.workflows.local.terms import Array, terms_of
+from corrigenda.workflows.local.lexicon import Array, lexicon
+from corrigenda.workflows.local.terms import terms_of
+
+REMEMBERED = 512
 
 
 class Shift(Record):
-    """It names no passage and no contract, and its size does not grow with the cases."""
+    """It names no passage and no contract, and its weights do not grow with the cases."""
 
     format: Literal[1] = 1
     terms: dict[str, tuple[float, float]]
     """What each term adds to the log-odds of yes and of no."""
-    meaning: str
-    """The same for each dimension of a passage's embedding, as half floats in base 64."""
-    encoder: str = ENCODER
-    margin: float
-    """The lead by which the refit must prefer an answer before that replaces the earlier one."""
+    directions: dict[str, str]
+    """The same for each dimension of the named spaces, as half floats in base 64."""
+    margins: dict[Label, float]
+    """The lead by which the refit must prefer each answer before that replaces an earlier one."""
     shown: dict[Label, tuple[int, ...]]
     """The cases behind each answer."""
 
@@ -31,20 +36,51 @@ class Shift(Record):
         terms = terms_of(features)
         weights = np.zeros((len(terms.columns) + 1, 2))
         weights[[terms.columns.get(term, -1) for term in self.terms]] = self._weights
-        return np.asarray(terms.values @ weights[:-1] + features.vectors @ self._directions)
+        odds: Array = terms.values @ weights[:-1]
+        # A space that a later release no longer has is skipped, and the terms carry the lesson.
+        for name, vectors in spaces(features).items():
+            if name in self._directions:
+                odds += vectors @ self._directions[name]
+        return odds
 
     @cached_property
     def _weights(self) -> Array:
         return np.array(list(self.terms.values())).reshape(-1, 2)
 
     @cached_property
-    def _directions(self) -> Vectors:
-        # Another encoder's dimensions mean other things, so only the terms would carry over.
-        if self.encoder.split()[0] != ENCODER.split()[0]:
-            return np.zeros((DIMENSIONS, 2), np.float32)
-        halves = np.frombuffer(base64.b64decode(self.meaning), "<f2")
-        return halves.astype(np.float32).reshape(DIMENSIONS, 2)
+    def _directions(self) -> dict[str, Array]:
+        return {
+            name: np.frombuffer(base64.b64decode(packed), "<f2").astype(float).reshape(-1, 2)
+            for name, packed in self.directions.items()
+        }
+
+
+def spaces(features: Features) -> dict[str, Array]:
+    """The passages' embeddings and topics, each under the name of what made it."""
+    known = lexicon()
+    return {
+        ENCODER.split()[0]: features.vectors - known.middle,
+        f"topics-{known.name}": terms_of(features).topics,
+    }
 
 
 def pack(directions: Array) -> str:
     return base64.b64encode(directions.astype("<f2").tobytes()).decode()
+
+
+_parsed: dict[str, Shift] = {}
+
+
+def shift_of(refit: Refit) -> Shift:
+    if (shift := _parsed.get(refit.key)) is None:
+        try:
+            shift = Shift.model_validate(refit.model)
+        except ValidationError as error:
+            raise ModelError(
+                "A correction was learned in a form that this release cannot read. "
+                "Upgrade Corrigenda, or undo that change."
+            ) from error
+        if len(_parsed) >= REMEMBERED:
+            _parsed.clear()
+        _parsed[refit.key] = shift
+    return shift
