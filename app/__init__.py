@@ -10,35 +10,39 @@ if TYPE_CHECKING:
     from corrigenda.core.answers import Answer, Draft, Failure, Move, Quote, Review, Usage
     from corrigenda.core.cases import Correction
     from corrigenda.core.contract import Contract
+    from corrigenda.core.dataset import load_dataset
     from corrigenda.core.documents import read_contract
     from corrigenda.core.errors import CorrigendaError
     from corrigenda.core.playbook import Playbook, Question, load_playbook
     from corrigenda.project.api import Project
     from corrigenda.project.results import CorrectionResult
+    from corrigenda.verifier.calibration import Calibration
     from corrigenda.verifier.quotes import QuoteIndex, QuoteMatch, check_quote
-    from corrigenda.verifier.score import score
+    from corrigenda.verifier.score import Score, score
     from corrigenda.workflows.lessons import Cue, Guidance, Precedent, Step
     from corrigenda.workflows.node import verifier_node
     from corrigenda.workflows.reader import Reader, Task
 
 __all__ = [
-    "Answer", "Contract", "Correction", "CorrectionResult", "CorrigendaError", "Cue", "Draft",
-    "Failure", "Guidance", "Move", "Playbook", "Precedent", "Project", "Question", "Quote",
-    "QuoteIndex", "QuoteMatch", "Reader", "Review", "Step", "Task", "Usage", "check_quote",
-    "load_playbook", "read_contract", "score", "verifier_node",
+    "Answer", "Calibration", "Contract", "Correction", "CorrectionResult", "CorrigendaError", "Cue",
+    "Draft", "Failure", "Guidance", "Move", "Playbook", "Precedent", "Project", "Question", "Quote",
+    "QuoteIndex", "QuoteMatch", "Reader", "Review", "Score", "Step", "Task", "Usage", "check_quote",
+    "load_dataset", "load_playbook", "read_contract", "score", "verifier_node",
 ]  # fmt: skip
 
 _HOMES = {
     "core.answers": "Answer Draft Failure Move Quote Review Usage",
     "core.cases": "Correction",
     "core.contract": "Contract",
+    "core.dataset": "load_dataset",
     "core.documents": "read_contract",
     "core.errors": "CorrigendaError",
     "core.playbook": "Playbook Question load_playbook",
     "project.api": "Project",
     "project.results": "CorrectionResult",
+    "verifier.calibration": "Calibration",
     "verifier.quotes": "QuoteIndex QuoteMatch check_quote",
-    "verifier.score": "score",
+    "verifier.score": "Score score",
     "workflows.lessons": "Cue Guidance Precedent Step",
     "workflows.node": "verifier_node",
     "workflows.reader": "Reader Task",

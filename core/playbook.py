@@ -1,6 +1,5 @@
 """Playbooks as TOML files that a lawyer can edit."""
 
-import tomllib
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -11,7 +10,7 @@ from pydantic import ValidationError
 from corrigenda.core.dataset import load_dataset
 from corrigenda.core.errors import PlaybookError
 from corrigenda.core.question import Playbook, Question
-from corrigenda.core.typed import explain, read_typed
+from corrigenda.core.typed import explain, parse_toml, read_typed
 
 __all__ = ["Playbook", "Question", "dump_playbook", "load_playbook", "parse_playbook"]
 
@@ -34,10 +33,9 @@ def load_playbook(source: str | Path = "nda") -> Playbook:
 
 def parse_playbook(text: str, *, origin: str = "The playbook") -> Playbook:
     try:
-        data = _fold_keys(tomllib.loads(text))
-    except tomllib.TOMLDecodeError as error:
-        hint = ' Put values in straight quotation marks (").' if "“" in text else ""
-        raise PlaybookError(f"{origin} is not valid TOML: {error}.{hint}") from error
+        data = _fold_keys(parse_toml(text))
+    except ValueError as error:
+        raise PlaybookError(f"{origin} is not valid TOML: {error}.") from error
     entries = data.pop("question", None) or data.pop("questions", [])
     if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
         raise PlaybookError(f"{origin}: start each question with a line that reads [[question]].")

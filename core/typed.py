@@ -2,7 +2,10 @@
 
 import codecs
 import re
+import tomllib
+import unicodedata
 from pathlib import Path
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -29,6 +32,18 @@ def decode_typed(data: bytes) -> str:
         except UnicodeDecodeError:
             text = data.decode("cp1252", "replace")
     return re.sub(r"\r+\n|\r", "\n", text).lstrip("\ufeff").rstrip("\x1a")
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    """TOML as pasted from a word processor. A ValueError gives the line's number."""
+    text = unicodedata.normalize("NFC", text).replace("\xa0", " ")
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        at = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(at[1]) - 1].strip() if at else ""
+        hint = '; put values in straight quotation marks (")' if "“" in line else ""
+        raise ValueError(f"{error}{hint}") from error
 
 
 def parse_label(words: str) -> Label:

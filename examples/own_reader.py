@@ -22,13 +22,13 @@ class TitleReader:
         number = task.question.number
         sentence = next((s for s in sentences if task.question.title in s), None)
         if sentence is None:
-            return Draft(question=number, answer="not mentioned", confidence=0.8)
+            return Draft(question=number, answer="not mentioned", confidence=0.9)
         answer, cases = "no" if " not " in sentence else "yes", ()
         for lesson in task.lessons:
             if isinstance(lesson, Precedent) and fuzz.ratio(lesson.passage, sentence) > 80:
                 answer, cases = lesson.answer, lesson.cases
         return Draft(
-            question=number, answer=answer, quotes=(sentence,), confidence=0.8, shaped_by=cases
+            question=number, answer=answer, quotes=(sentence,), confidence=0.9, shaped_by=cases
         )
 
 

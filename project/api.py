@@ -9,6 +9,7 @@ from corrigenda.core.cache import Cache
 from corrigenda.core.cases import Pending
 from corrigenda.core.changes import Check
 from corrigenda.core.contract import Contract
+from corrigenda.core.dataset import Dataset
 from corrigenda.core.errors import ProjectError
 from corrigenda.core.playbook import Playbook, dump_playbook
 from corrigenda.project import (
@@ -36,6 +37,7 @@ from corrigenda.project.results import (
     Withdrawal,
 )
 from corrigenda.project.workspace import Workspace, author
+from corrigenda.verifier.calibration import Calibration
 from corrigenda.verifier.support import SupportModel
 from corrigenda.workflows.reader import Reader
 from corrigenda.workflows.workflow import Workflow
@@ -128,6 +130,14 @@ class Project:
 
     def configure(self, **settings: object) -> None:
         self.workspace.configure(**settings)
+
+    def calibrate(
+        self, dataset: Dataset | None = None, *, contracts: int = 100, out: Path | None = None
+    ) -> Calibration:
+        """Fit the gate's thresholds on a data set, or else on the project's own cases."""
+        from corrigenda.project.calibration import calibrate
+
+        return calibrate(self.workspace, dataset, contracts=contracts, out=out)
 
     @property
     def playbook(self) -> Playbook:

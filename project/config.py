@@ -2,7 +2,6 @@
 
 import os
 import tempfile
-import tomllib
 from pathlib import Path
 from typing import Literal
 
@@ -11,7 +10,7 @@ from pydantic import ConfigDict, ValidationError
 
 from corrigenda.core.base import Record
 from corrigenda.core.errors import ProjectError
-from corrigenda.core.typed import explain, read_typed
+from corrigenda.core.typed import explain, parse_toml, read_typed
 from corrigenda.workflows.llm import LLMSettings
 
 CONFIG, PLAYBOOK, DATABASE = "corrigenda.toml", "playbook.toml", "corrigenda.db"
@@ -46,16 +45,19 @@ class Config(Record):
 def read_config(folder: Path) -> Config:
     path = folder / CONFIG
     try:
-        return Config.model_validate(tomllib.loads(read_typed(path)))
-    except tomllib.TOMLDecodeError as error:
-        raise ProjectError(f"{path} is not valid TOML: {error}.") from error
+        return Config.model_validate(parse_toml(read_typed(path)))
     except ValidationError as error:
         raise ProjectError(f"{path}: {explain(error)}.") from error
+    except ValueError as error:
+        raise ProjectError(f"{path} is not valid TOML: {error}.") from error
 
 
 def edit_config(text: str, **settings: object) -> str:
     """Set values, keeping the user's comments and layout."""
-    document = tomlkit.parse(text)
+    try:
+        document = tomlkit.parse(text.replace("\xa0", " "))
+    except ValueError as error:
+        raise ProjectError(f"{CONFIG} is not valid TOML: {error}.") from error
     for name, value in settings.items():
         if isinstance(value, dict) and name in document:
             document.setdefault(name, {}).update(value)

@@ -30,7 +30,8 @@ def locate(
         contract, name = contracts.known(source) or source, source.name
     else:
         name = str(source)
-        if not _exists(Path(source)) and (stored := _by_id_or_name(contracts, storable(name))):
+        named = isinstance(source, str) and not _exists(Path(source))
+        if named and (stored := _by_id_or_name(contracts, storable(name))):
             return stored
         contract = stored_copy(contracts, Path(source)) or read(source)
         contract = contracts.known(contract) or contract

@@ -102,7 +102,7 @@ def gate_answers(
             status="blocked",
             confidence=round(draft.confidence, 4),
             reasons=(f'The reader said "{draft.answer}" but gave no quote found in the contract.',),
-            scores=Scores(support_model=gate._name),
+            scores=Scores(support_model=gate.support_model),
             attempts=checked.attempts,
             shaped_by=draft.shaped_by,
             reader=reader,

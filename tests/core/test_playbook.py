@@ -34,6 +34,10 @@ def test_a_playbook_reads_the_same_however_it_was_saved(tmp_path, encoding, line
     assert question.prefer == "not mentioned"
 
 
+def test_a_word_processors_spaces_and_accents_make_no_other_playbook():
+    assert parse_playbook(OWN.replace(" ", "\xa0").replace("é", "e\u0301")) == parse_playbook(OWN)
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
