@@ -3,7 +3,6 @@
 Nothing records a batch itself. What is saved says what is left to do, so a rerun resumes.
 """
 
-import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -11,12 +10,10 @@ from contextlib import closing
 from contextvars import copy_context
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import Protocol
 
 from corrigenda.core.answers import Answer, Failure, Review, Usage
 from corrigenda.core.contract import Contract
-from corrigenda.core.documents import SUFFIXES
 from corrigenda.core.errors import CorrigendaError, DocumentError, ModelError, StoreError
 from corrigenda.core.typed import storable
 from corrigenda.project import reviewing
@@ -84,22 +81,6 @@ class Started:
     workflow: Workflow
     contract: Contract
     wait: Callable[[], Answered] | None = None
-
-
-def find_files(paths: Iterable[str | Path]) -> list[Path]:
-    """The files named, and the documents in the folders named, in a stable order."""
-    found: list[Path] = []
-    for path in map(Path, paths):
-        unlisted: list[OSError] = []
-        inside = [
-            Path(folder, name)
-            for folder, _, names in os.walk(path, onerror=unlisted.append)
-            for name in names
-            if Path(name).suffix.lower() in SUFFIXES and not name.startswith((".", "~$"))
-        ]
-        # A file, or a folder that is empty or cannot be listed, gets a result of its own.
-        found += sorted(inside + [Path(error.filename) for error in unlisted]) or [path]
-    return found
 
 
 def review_many(

@@ -5,7 +5,7 @@ import threading
 from corrigenda import Failure, Project
 from corrigenda.core.errors import ModelError
 from corrigenda.project import extracting
-from corrigenda.project.batch import find_files
+from corrigenda.project.finding import find_files
 from tests.support.scripted import KeywordReader, nda
 
 FAULTY_PARSER = """
@@ -87,13 +87,15 @@ def test_a_model_that_keeps_failing_is_not_asked_about_every_file(scripted):
     assert (len(results), len(reader.asked)) == (20, 6)
 
 
-def test_a_folder_gives_its_documents_and_an_empty_one_is_reported(tmp_path):
-    for folder in ("room/deep", "empty"):
+def test_a_folder_gives_its_documents_and_says_what_it_passed_over(tmp_path, caplog):
+    for folder in ("room/deep", "room/.git", "empty"):
         (tmp_path / folder).mkdir(parents=True)
-    write(tmp_path / "room", "b.PDF", "deep/a.txt", "~$b.docx", ".hidden.txt", "logo.png")
-    found = find_files([tmp_path / "room", tmp_path / "empty"])
-    assert [str(f.relative_to(tmp_path)) for f in found] == [
-        "room/b.PDF",
-        "room/deep/a.txt",
-        "empty",
-    ]
+    room = tmp_path / "room"
+    write(
+        room, "b.PDF", "deep/a.txt", "bare", "~$b.docx", ".git/c.txt", "scan.tif", "playbook.toml"
+    )
+    (room / "NDA v1.2").write_bytes(b"%PDF-1.7")
+    (room / "link").symlink_to(room / "deep")
+    found = [str(path.relative_to(tmp_path)) for path in find_files([room, tmp_path / "empty"])]
+    assert found == ["room/NDA v1.2", "room/b.PDF", "room/bare", "room/deep/a.txt", "empty"]
+    assert "Passed over 2" in caplog.text and "link, scan.tif" in caplog.text
