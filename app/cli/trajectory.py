@@ -10,7 +10,7 @@ import typer
 from rich import box
 from rich.table import Table
 
-from corrigenda.cli.base import AsJson, ProjectDir, ReaderName, eval_app
+from corrigenda.cli.base import AsJson, ProjectDir, ReaderName, eval_app, project_folder
 from corrigenda.cli.output import emit, out, plain, say
 from corrigenda.cli.train import stage_bar
 from corrigenda.core.errors import CorrigendaError
@@ -75,13 +75,12 @@ def trajectory(
     codex: Annotated[str, typer.Option(metavar="PATH", help="The Codex CLI.")] = "codex",
     teach_split: Annotated[str, typer.Option(help="Which part of a zip to teach on.")] = "train",
     probe_split: Annotated[str, typer.Option(help="Which part of a zip to probe on.")] = "dev",
-    project: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="Borrow this project's model settings and detector."),
-    ] = None,
+    project: ProjectDir = None,
     as_json: AsJson = False,
 ) -> None:
     """Correct agents again and again, and count what each invents and breaks on unseen contracts.
+
+    A project, if there is one, lends its model settings and support model. It is not changed.
 
     Example: `corrigenda eval trajectory --teach train.json --probe dev.json --out run`
     """
@@ -91,7 +90,8 @@ def trajectory(
     from corrigenda.eval.trajectory.settings import Settings
     from corrigenda.project.config import CONFIG, Config, read_config
 
-    config = read_config(project) if project and (project / CONFIG).exists() else Config()
+    home = project_folder(project)
+    config = read_config(home) if project or (home / CONFIG).exists() else Config()
     chosen = {"model": model, "reasoning_effort": reasoning_effort}
     settings = Settings(
         teach=teach,

@@ -14,6 +14,7 @@ import stat
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib.metadata import version
+from importlib.resources import files
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -33,6 +34,7 @@ from corrigenda.project.config import write_private
 
 FORMAT = 1
 LIBRARIES = ("corrigenda", "langgraph", "numpy", "onnxruntime", "openai", "scikit-learn")
+LAYERS = ("core", "verifier", "workflows", "method", "project", "eval")
 FIXED = ("format", "seed", "feedback", "checkpoints", "questions", "probes")
 """A run resumes only while these stay the same. Arms and repeats may be added."""
 
@@ -175,9 +177,17 @@ def _describe(settings: Settings, sample: Sample, arms: Sequence[Arm]) -> dict[s
         "checkpoints": list(sample.checkpoints),
         "arms": {arm.name: {"model": arm.model, **arm.versions} for arm in arms},
         "versions": {"python": platform.python_version()} | {n: version(n) for n in LIBRARIES},
+        "source": _source(),
         "machine": f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores",
         "questions": digest(sample.playbook.questions),
         "probes": listed(sample.probes),
         "teaching": {str(n): listed(each) for n, each in enumerate(sample.teaching, 1)},
         "near_copies": list(sample.near_copies),
     }
+
+
+def _source() -> str:
+    """A hash of the code that answers and scores, since many commits share a version number."""
+    folders = (Path(str(files(f"corrigenda.{layer}"))) for layer in LAYERS)
+    paths = (path for folder in folders for path in sorted(folder.rglob("*.py")))
+    return digest(*(path.read_text("utf-8") for path in paths))

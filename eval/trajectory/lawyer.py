@@ -53,9 +53,18 @@ def _evidence(example: Example, question: Question) -> tuple[str, ...]:
     text = example.contract.text
     spans: list[list[int]] = []
     for start, end in sorted(example.truths[question.id].evidence):
+        # A labelled span may cut a word, which no lawyer's quote would.
+        while start > 0 and _is_word(text[start - 1 : start + 1]):
+            start -= 1
+        while 0 < end < len(text) and _is_word(text[end - 1 : end + 1]):
+            end += 1
         if spans and not text[spans[-1][1] : start].strip():
             spans[-1][1] = max(end, spans[-1][1])
         else:
             spans.append([start, end])
     quotes = (" ".join(text[start:end].split()) for start, end in spans)
     return tuple(dict.fromkeys(quote for quote in quotes if any(map(str.isalnum, quote))))
+
+
+def _is_word(letters: str) -> bool:
+    return letters.isascii() and letters.isalnum()

@@ -96,7 +96,7 @@ class Run:
             )
 
     def _hold(self, place: Place) -> Transcript:
-        teaching, memory = place.kind == "teach", self.journal.scratch / "memory"
+        teaching, memory = place.kind == "teach", self.journal.scratch / "project"
         erase(self.journal.scratch)
         if known := place.taught - teaching:
             copy_memory(self.journal.memory(place.arm, place.repeat, known), memory)

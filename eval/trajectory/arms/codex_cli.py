@@ -139,10 +139,10 @@ def check_codex(settings: Settings, scratch: Path) -> dict[str, str]:
     """Codex's version, once its sandbox has shown that it works and hides the labels."""
     brief.check_key(settings.openai)
     erase(scratch)
-    chat = CodexChat(settings, scratch / "memory", scratch / "home")
+    chat = CodexChat(settings, scratch / "project", scratch / "home")
     shell = ["sandbox", "--permission-profile", "arm", "--", "sh", "-c"]
     trial = chat.run([*shell, "echo > AGENTS.md"])
-    if not (scratch / "memory" / "AGENTS.md").exists():
+    if not (scratch / "project" / "AGENTS.md").exists():
         raise CorrigendaError(
             f"Codex's sandbox does not work here ({_excerpt(trial.stderr)}), so it could keep no "
             "notes. Use Codex 0.177 or later, on a machine where `codex sandbox` runs."

@@ -27,6 +27,7 @@ class CodexMethodAgent:
     def __init__(self, memory: Path, *, projects: Projects) -> None:
         self._settings, self._playbook = projects.settings, projects.sample.playbook
         self._project = projects.open(memory, "openai")
+        self._project.configure(agents_may_confirm=True)
         self._ledger = memory.with_name("usage.jsonl")
         serve = ["mcp", "--no-review", "--project", str(memory)]
         server = {

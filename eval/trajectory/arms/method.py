@@ -40,7 +40,6 @@ class Projects:
             exist_ok=True,
             reader=reader,
             support_model=self.support_model,
-            agents_may_confirm=True,
         ).close()
         # A model's replies are never shared: served again, they would hide its noise. The local
         # reader caches only embeddings and detector scores, which depend on the text alone.
@@ -53,7 +52,7 @@ class Projects:
 
     def versions(self, reader: str) -> dict[str, str]:
         erase(self.scratch)
-        with self.open(self.scratch / "memory", reader) as project:
+        with self.open(self.scratch / "project", reader) as project:
             workflow = project.workflow()
         versions = {"reader": workflow.reader, "gate": workflow.gate}
         api = api_versions(self.settings.openai) if reader == "openai" else {}
