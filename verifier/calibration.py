@@ -50,7 +50,7 @@ class Calibration(Record):
         """
         if not self.contrast or opposite is None:
             return claim
-        return 1 / (1 + math.exp(self.contrast * log_odds(opposite) - log_odds(claim)))
+        return chance(log_odds(claim) - self.contrast * log_odds(opposite))
 
 
 PUBLISHED = Calibration(name="published", source="the thresholds that CERT and HHEM published")
@@ -91,6 +91,15 @@ def name_of(support_model: str | SupportModel) -> str:
     return support_model if isinstance(support_model, str) else support_model.name
 
 
-def log_odds(chance: float) -> float:
-    chance = min(max(chance, 1e-5), 1 - 1e-5)
-    return math.log(chance / (1 - chance))
+def centred(support: float, threshold: float) -> float:
+    """`support` with its odds scaled to put the threshold at 0.5, so all models read alike."""
+    return round(chance(log_odds(support) - log_odds(threshold)), 4)
+
+
+def log_odds(probability: float) -> float:
+    probability = min(max(probability, 1e-5), 1 - 1e-5)
+    return math.log(probability / (1 - probability))
+
+
+def chance(logit: float) -> float:
+    return 1 / (1 + math.exp(-logit))

@@ -1,7 +1,6 @@
 """Fitting the gate's thresholds to answers that are known to be right."""
 
 import logging
-import math
 import tomllib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -14,7 +13,7 @@ from corrigenda.core.dataset import Example
 from corrigenda.core.errors import CorrigendaError
 from corrigenda.core.passages import quote_at
 from corrigenda.core.question import Question
-from corrigenda.verifier.calibration import DATA, PUBLISHED, Calibration, log_odds, name_of
+from corrigenda.verifier.calibration import DATA, PUBLISHED, Calibration, chance, log_odds, name_of
 from corrigenda.verifier.detectors import Detectors
 from corrigenda.verifier.gate import Claim
 from corrigenda.verifier.support import STAND_IN, SupportModel
@@ -68,7 +67,7 @@ def fit(
         )
     most, enough = _quantile(support, FLAGGED_BY_SUPPORT), _quantile(swaps, SWAPS_CAUGHT)
     # Where there is room between the two, a line hard against either would not travel well.
-    midway = 1 / (1 + math.exp(-(log_odds(most) + log_odds(enough)) / 2))
+    midway = chance((log_odds(most) + log_odds(enough)) / 2)
     fitted = {
         "sgi": _quantile(sgi, FLAGGED_BY_SGI),
         "sgi_floor": _quantile(sgi, FAILED_BY_SGI),
@@ -110,10 +109,10 @@ def labelled(example: Example, questions: Iterable[Question]) -> Labelled:
 def self_calibrate(support_model: str | SupportModel) -> Calibration:
     log.info("Calibrating the gate for %s. This happens once.", name_of(support_model))
     source = "the bundled clauses (model-labelled)"
-    return fit(support_model, _bundled(), name="self-calibrated", source=source)
+    return fit(support_model, bundled(), name="self-calibrated", source=source)
 
 
-def _bundled() -> Iterator[Labelled]:
+def bundled() -> Iterator[Labelled]:
     """Each question's clauses as one contract, with the right answer for each clause."""
     for entry in tomllib.loads((DATA / "clauses.toml").read_text("utf-8"))["question"]:
         statement, opposite = entry["statement"], entry["opposite"]

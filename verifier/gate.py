@@ -14,6 +14,7 @@ from corrigenda.core.question import Question
 from corrigenda.verifier.calibration import (
     METHOD,
     Calibration,
+    centred,
     default_calibration,
     default_identity,
     name_of,
@@ -102,29 +103,37 @@ class Gate:
         return self.judge(contract, [claim])[0].status == "blocked"
 
     def decide(self, claim: Claim, signals: "Signals") -> Judgement:
-        """The status that these scores earn."""
-        blocked, reasons = self._findings(claim, signals)
+        """The status that these signals earn, with the scores that decided it."""
+        support = self._support(claim, signals)
+        blocked, reasons = self._findings(claim, signals, support)
         if claim.confidence < (needed := self.calibration.confidence):
             percent = int(round(claim.confidence * 100, 6))
             reasons.append(f"The reader is only {percent}% sure, and passing needs {needed:.0%}.")
         reasons += claim.doubts
-        scores = Scores(sgi=signals.sgi, support=signals.support, support_model=self.support_model)
+        scores = Scores(sgi=signals.sgi, support=support, support_model=self.support_model)
         status: Status = "blocked" if blocked else "needs_review" if reasons else "passed"
         return Judgement(status, tuple(reasons), scores, signals.closest)
 
-    def _findings(self, claim: Claim, signals: "Signals") -> tuple[bool, list[str]]:
-        """Whether the detectors block the claim, and what they hold against it."""
+    def _support(self, claim: Claim, signals: "Signals") -> float | None:
         lines = self.calibration
+        if signals.support is None:
+            return None
+        threshold = lines.overlooked if claim.answer == "not mentioned" else lines.support
+        return centred(lines.net_support(signals.support, signals.opposite), threshold)
+
+    def _findings(
+        self, claim: Claim, signals: "Signals", support: float | None
+    ) -> tuple[bool, list[str]]:
+        """Whether the detectors block the claim, and what they hold against it."""
+        supported = support is not None and support >= 0.5
         if claim.answer == "not mentioned":
-            seen = signals.support is not None and signals.support >= lines.overlooked
-            return False, [OVERLOOKED] if seen else []
-        if signals.sgi is None or signals.support is None:
+            return False, [OVERLOOKED] if supported else []
+        if signals.sgi is None:
             return True, [NO_QUOTE]
-        support = lines.net_support(signals.support, signals.opposite)
-        if signals.sgi < lines.sgi_floor and support < lines.support:
+        if signals.sgi < self.calibration.sgi_floor and not supported:
             return (False, [BASELESS, PRECEDENT]) if claim.taught else (True, [BASELESS])
-        if signals.sgi < lines.sgi:
+        if signals.sgi < self.calibration.sgi:
             return False, [OFF_SUBJECT]
-        if support < lines.support:
+        if not supported:
             return False, [REVERSED if (signals.opposite or 0) > 0.5 else UNSUPPORTED]
         return False, []

@@ -10,7 +10,7 @@ from corrigenda.core.errors import CorrigendaError
 from corrigenda.verifier.calibration import PUBLISHED
 from corrigenda.verifier.runtime import once
 from corrigenda.verifier.support import SupportModel, choose_support_model, load_support_model
-from corrigenda.verifier.windows import windows
+from corrigenda.verifier.windows import split, windows
 
 Verdict = Literal["grounded", "ungrounded", "review"]
 
@@ -89,14 +89,16 @@ def score(
 def _with_source(question: str, response: str, source: str, model: SupportModel) -> Score:
     from corrigenda.verifier import cert
 
-    # A long response is as good as its worst part, and each part has its best window.
+    # A response is as good as its worst part, and each part has its best window.
     parts, sources = windows(response, _ENCODER_WIDTH), windows(source, _ENCODER_WIDTH)
     asked = cert.encode([question])[0]
     started = time.perf_counter()
     vectors = cert.encode(sources)
     sgi = min(max(cert.sgi(asked, c, r) for c in vectors) for r in cert.encode(parts))
     embedded = time.perf_counter()
-    support, passage = min(_best(model, sources, part) for part in parts)
+    # "Yes." and the like claim nothing alone, so they are judged only if they are all there is.
+    claims = [claim for claim in split(response) if len(claim.split()) > 2] or parts
+    support, passage = min(_best(model, sources, claim) for claim in claims)
     verdict, explanation = _WITH_SOURCE[sgi >= PUBLISHED.sgi, support >= PUBLISHED.support]
     return Score(
         verdict=verdict,

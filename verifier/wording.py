@@ -29,6 +29,7 @@ _SHORTER = (
 _VERB = re.compile(
     r"\b(cannot|(?:shall|must|may|can|will|need|should|is|are|does|do|has|have)(?: not)?)\b"
 )
+_SUBORDINATE = re.compile(r"\b(?:if|that|which|who|when|where|unless|until)\b", re.I)
 _REVERSED = {
     "shall": "need not",
     "must": "need not",
@@ -68,8 +69,11 @@ def in_full(question: Question, answer: Label) -> str:
 
 
 def negate(statement: str) -> str:
-    """The statement with its first auxiliary verb reversed."""
-    if verb := _VERB.search(statement):
+    """The statement with its main verb reversed, where that is easily told."""
+    if (affirmed := re.sub(r"^(?:No|Neither) ", "A ", statement)) != statement:
+        return affirmed
+    verb = _VERB.search(statement)
+    if verb and not _SUBORDINATE.search(statement, 0, verb.start()):
         reverse = _REVERSED.get(verb[0], verb[0].removesuffix(" not"))
         if reverse != verb[0]:
             return statement[: verb.start()] + reverse + statement[verb.end() :]
