@@ -75,6 +75,8 @@ def accuracy(
 
 
 def _show(result: "Accuracy") -> None:
+    from corrigenda.eval.intervals import Estimate
+
     say(f"{count(result.contracts, 'contract')}, read by {result.reader}", "bold")
     say(f"Support model: {', '.join(result.support_models) or 'none was needed'}")
     _table(
@@ -92,11 +94,12 @@ def _show(result: "Accuracy") -> None:
         ],
     )
     _table(
-        ["Question", "Accuracy", "Quote evidence", "Passed"],
+        ["Question", "Right", "Accuracy", "Evidence", "Passed"],
         [
             [
                 f"{q.question}. {q.title}",
-                q.accuracy,
+                f"{q.accuracy.count}/{q.accuracy.total}",
+                Estimate(**q.accuracy.model_dump()),
                 f"{q.evidence.count}/{q.evidence.total}",
                 f"{q.passed.count}/{q.passed.total}",
             ]
@@ -104,8 +107,11 @@ def _show(result: "Accuracy") -> None:
         ],
     )
     _table(
-        ["Confidence from", "Share of answers", "Accuracy"],
-        [[f"{point.confidence:.3f}", point.share, point.accuracy] for point in result.curve],
+        ["Confidence from", "Share", "Accuracy"],
+        [
+            [f"{point.confidence:.3f}", f"{point.share.value:.0%}", point.accuracy]
+            for point in result.curve
+        ],
     )
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import block_diag, csr_array
+from scipy.sparse import block_diag, csr_array, vstack
 
 from corrigenda.workflows.local.trained.logistic import fit_logistic
 from corrigenda.workflows.local.trained.model import SIGNALS, score_passages, signals, summarise
@@ -14,6 +14,7 @@ from corrigenda.workflows.local.trained.vocabulary import Floats, Vocabulary
 Flags = NDArray[np.bool_]
 
 FOLDS = 5
+_NEVER = -30
 _LIKENESS = 4
 """Until the labels say otherwise, evidence is what resembles the statement."""
 _OWN_SAY = 0.3
@@ -44,6 +45,8 @@ class Stages(NamedTuple):
     summary: Floats
     signals: Floats
     """For each contract, from the fold that left it out."""
+    best: NDArray[np.intp]
+    """The row of each contract's likeliest passage, from that fold too."""
 
 
 def fit_stages(corpus: Corpus, labels: Labels, statement: Floats) -> Stages:
@@ -54,7 +57,8 @@ def fit_stages(corpus: Corpus, labels: Labels, statement: Floats) -> Stages:
         passage.append(_fit_passages(corpus, labels, taught, statement))
         rows = held[corpus.owner]
         scores[rows] = score_passages(passage[-1], corpus.rows[rows], corpus.vectors[rows])
-    scored = np.split(scores, np.searchsorted(corpus.owner, np.arange(1, count)))
+    starts = np.searchsorted(corpus.owner, np.arange(count))
+    scored = np.split(scores, starts[1:])
     summaries = _summaries(corpus, scored)
     verdicts, summary = np.zeros((count, 2), np.float32), []
     for taught, held in _folds(labels.known):
@@ -68,7 +72,8 @@ def fit_stages(corpus: Corpus, labels: Labels, statement: Floats) -> Stages:
         summary.append(np.stack(heads, axis=1))
         verdicts[held] = summaries[held] @ summary[-1][:-1] + summary[-1][-1]
     found = np.stack([signals(*pair) for pair in zip(scored, verdicts, strict=True)])
-    return Stages(np.mean(passage, axis=0), np.mean(summary, axis=0), found)
+    best = starts + np.array([each[:, 0].argmax() for each in scored])
+    return Stages(np.mean(passage, axis=0), np.mean(summary, axis=0), found, best)
 
 
 def fit_verdicts(stages: Sequence[Stages], labels: Sequence[Labels]) -> Floats:
@@ -77,6 +82,24 @@ def fit_verdicts(stages: Sequence[Stages], labels: Sequence[Labels]) -> Floats:
     mentioned = _fit_verdict(found, [(each.known, each.mentioned) for each in labels], 0)
     yes = _fit_verdict(found, [(each.mentioned, each.yes) for each in labels], 1)
     return np.stack([mentioned, yes], axis=2)
+
+
+def fit_reversal(affirming: csr_array, pairs: csr_array) -> Floats:
+    """Tells the second clause of each pair from the first, and from real passages that say yes."""
+    written, real = pairs.shape[0], affirming.shape[0]
+    if not written:
+        return np.r_[np.zeros(pairs.shape[1]), _NEVER].astype(np.float32)[:, None]
+    turned = np.r_[np.arange(written) % 2 == 1, np.zeros(real, bool)]
+    # The few written clauses must hold their own against hundreds of real ones.
+    weights = np.r_[np.tile([3, 12], written // 2), np.ones(real)]
+    return fit_logistic(
+        vstack([pairs, affirming], format="csr"),
+        np.zeros((written + real, 0), np.float32),
+        turned,
+        freedom=30,
+        weights=weights.astype(np.float32),
+        steps=100,
+    )[:, None]
 
 
 def _folds(known: Flags) -> Iterator[tuple[Flags, Flags]]:

@@ -40,6 +40,11 @@ def question_keys(question: Question) -> list[int]:
     return [key, _RESTATED[question.id]] if restates else [key]
 
 
+def is_standard(question: Question) -> bool:
+    """Whether it is one of ContractNLI's questions, in either wording."""
+    return _RESTATED.get(question.id) in question_keys(question)
+
+
 def as_built_in(question: Question) -> Question:
     """One of ContractNLI's questions as the built-in playbook asks it; any other as it is."""
     if _RESTATED.get(question.id) != question_key(question):

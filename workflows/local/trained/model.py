@@ -3,6 +3,8 @@
 1. Each passage gets two scores: is it evidence, and if so does it lean to yes or to no?
 2. The likeliest passages are merged into one summary, which gets two: mentioned, and yes.
 3. A last pair of scores weighs all of those, as learned on contracts that 1 and 2 had not seen.
+
+One more score watches the best passage for a reversal that is too rare to learn from contracts.
 """
 
 from collections.abc import Sequence
@@ -24,7 +26,7 @@ _FURTHER_QUOTE = 0.6
 
 
 class Model(NamedTuple):
-    """One question's coefficients. Each has two columns, and its intercepts in the last row."""
+    """One question's coefficients. Each has a column a score, with intercepts in the last row."""
 
     passage: Floats
     """Over the vocabulary, then the embedding."""
@@ -32,6 +34,8 @@ class Model(NamedTuple):
     """Over the vocabulary."""
     verdict: Floats
     """Over the signals."""
+    reversal: Floats
+    """Over the vocabulary."""
 
 
 def score_passages(coefficients: Floats, rows: csr_array, vectors: Floats) -> Floats:
@@ -84,7 +88,9 @@ def answer(
     columns, values = summarise(vocabulary, rows, scores[:, 0])
     summary = values @ model.summary[columns] + model.summary[-1]
     mentioned, yes = _chance(signals(scores, summary) @ model.verdict[:-1] + model.verdict[-1])
-    probabilities = np.array([mentioned * yes, mentioned * (1 - yes), 1 - mentioned])
+    [reversal] = (rows @ model.reversal[:-1] + model.reversal[-1])[scores[:, 0].argmax()]
+    stands = yes * _chance(-reversal)
+    probabilities = np.array([mentioned * stands, mentioned * (1 - stands), 1 - mentioned])
     return Prior(
         evidence=scores[:, 0],
         probabilities=(trust * probabilities + (1 - trust) / 3).astype(np.float32),

@@ -11,8 +11,15 @@ from corrigenda.core.errors import PlaybookError
 from corrigenda.core.passages import Passage
 from corrigenda.verifier.embedding import embed
 from corrigenda.workflows.local.features import Features, read_features
-from corrigenda.workflows.local.trained.fitting import Corpus, Labels, fit_stages, fit_verdicts
+from corrigenda.workflows.local.trained.fitting import (
+    Corpus,
+    Labels,
+    fit_reversal,
+    fit_stages,
+    fit_verdicts,
+)
 from corrigenda.workflows.local.trained.model import Model
+from corrigenda.workflows.local.trained.reversals import reversals
 from corrigenda.workflows.local.trained.vocabulary import Vocabulary, hashed
 from corrigenda.workflows.local.trained.weights import Weights
 
@@ -39,7 +46,8 @@ def train(
     # Ordered by content, so that neither the folds nor the weights depend on the file's order.
     read.sort(key=lambda pair: pair[0].contract.id)
     grams = [hashed(features.passages) for _, features in read]
-    vocabulary = Vocabulary.of(grams)
+    written = [reversals(question) for question in questions]
+    vocabulary = Vocabulary.of(grams, also=hashed([each for own in written for each in own]))
     rows = [vocabulary.rows(each) for each in grams]
     corpus = Corpus(
         vocabulary,
@@ -53,10 +61,14 @@ def train(
     for each, statement in zip(labels, embed([q.statement for q in questions]), strict=True):
         stages.append(fit_stages(corpus, each, statement))
         progress("Fitting questions", len(stages), len(questions))
-    fitted = zip(questions, stages, fit_verdicts(stages, labels), strict=True)
+    models = []
+    for n, verdict in enumerate(fit_verdicts(stages, labels)):
+        affirming = corpus.rows[stages[n].best[labels[n].yes]]
+        reversal = fit_reversal(affirming, vocabulary.rows(hashed(written[n])))
+        models.append(Model(stages[n].passage, stages[n].summary, verdict, reversal))
     return Weights.pack(
         vocabulary,
-        [(q, Model(stage.passage, stage.summary, verdict)) for q, stage, verdict in fitted],
+        list(zip(questions, models, strict=True)),
         seen=[example.contract for example, _ in read],
         familiarity=float(np.median([vocabulary.familiarity(each) for each in grams])),
     )

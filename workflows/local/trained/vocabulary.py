@@ -42,18 +42,18 @@ class Vocabulary:
     """The inverse document frequency of each, among passages."""
 
     @classmethod
-    def of(cls, contracts: Sequence[Hashed]) -> Self:
+    def of(cls, contracts: Sequence[Hashed], *, also: Hashed) -> Self:
         """Features that several contracts share, which leaves out what is private to one."""
         hashes, spread = np.unique(
             np.concatenate([np.unique(each.hashes) for each in contracts]), return_counts=True
         )
-        _, counts = np.unique(np.concatenate([c.hashes for c in contracts]), return_counts=True)
         commonest = np.argsort(-spread, kind="stable")[:LARGEST]
         needed = min(3, 1 + len(contracts) // 10, spread.max())
-        kept = np.sort(commonest[spread[commonest] >= needed])
+        kept = np.union1d(hashes[commonest[spread[commonest] >= needed]], also.hashes)
+        every = np.sort(np.concatenate([each.hashes for each in contracts]))
+        counts = np.searchsorted(every, kept, "right") - np.searchsorted(every, kept)
         passages = sum(len(each.ends) - 1 for each in contracts)
-        rarity = 1 + np.log((1 + passages) / (1 + counts[kept]))
-        return cls(hashes[kept], rarity.astype(np.float32))
+        return cls(kept, (1 + np.log((1 + passages) / (1 + counts))).astype(np.float32))
 
     def rows(self, contract: Hashed) -> csr_array:
         """TF-IDF rows, one a passage, with each kind of feature scaled on its own."""

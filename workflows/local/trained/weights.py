@@ -26,6 +26,8 @@ from corrigenda.workflows.local.trained.vocabulary import Floats, Vocabulary, ha
 
 FORMAT = 1
 """Stands for the layout, the features, the encoder and the arithmetic in `model` alike."""
+_PACKED = {"passage": 2, "summary": 2, "reversal": 1}
+"""The stages that are stored in a byte a coefficient, and how many scores each gives."""
 
 
 class Weights:
@@ -56,7 +58,7 @@ class Weights:
             "seen": np.array(sorted({text_key(contract) for contract in seen}), np.uint64),
             "verdict": np.stack([model.verdict for _, model in models]),
         }
-        for stage in ("passage", "summary"):
+        for stage in _PACKED:
             values = np.stack([getattr(model, stage) for _, model in models])
             scale = np.abs(values[:, :-1]).max(axis=1, keepdims=True) + np.float32(1e-9)
             # A byte holds the square root, which keeps the many small coefficients apart.
@@ -86,8 +88,8 @@ class Weights:
         if not features.passages:
             return Prior(np.zeros(0, np.float32), np.array([0.3, 0.3, 0.4], np.float32), ())
         if at not in self._models:
-            stages = self._unpack("passage", at), self._unpack("summary", at)
-            self._models[at] = Model(*stages, self._arrays["verdict"][at])
+            stages = {stage: self._unpack(stage, at) for stage in _PACKED}
+            self._models[at] = Model(**stages, verdict=self._arrays["verdict"][at])
         if features not in self._read:
             grams = hashed(features.passages)
             known = self._vocabulary.familiarity(grams) / float(self._arrays["familiarity"][0])
@@ -137,9 +139,10 @@ def _checked(data: bytes, origin: str) -> dict[str, NDArray[Any]]:
             "verdict": (count, SIGNALS + 1, 2),
             "passage": (count, words + DIMENSIONS, 2),
             "summary": (count, words, 2),
+            "reversal": (count, words, 1),
             **{
-                f"{stage}.{part}": (count, 1, 2)
-                for stage in ("passage", "summary")
+                f"{stage}.{part}": (count, 1, scores)
+                for stage, scores in _PACKED.items()
                 for part in ("scale", "intercept")
             },
         }

@@ -120,3 +120,22 @@ def test_a_bad_file_is_named_in_one_line(tmp_path, content, message):
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(ModelError, match=r"gone\.safetensors cannot be read"):
         load_weights(tmp_path / "gone.safetensors")
+
+
+@pytest.mark.parametrize(
+    ("number", "clause", "affirming", "reversed_"),
+    [
+        (9, "The Recipient {} reverse engineer any software that it receives.", "shall not", "may"),
+        (
+            7,
+            "If required by law to disclose the information, the Recipient {} notify the Company.",
+            "shall",
+            "need not",
+        ),
+        (16, "The Recipient's duties {} survive termination.", "shall", "shall not"),
+    ],
+)
+def test_a_usual_term_that_is_reversed_reads_as_no(number, clause, affirming, reversed_):
+    for words, answer in ((affirming, "yes"), (reversed_, "no")):
+        prior, quotes = read(NDA.format(clause.format(words)), number)
+        assert (prior.answer, quotes[0]) == (answer, clause.format(words))
