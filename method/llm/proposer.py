@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from corrigenda.core.base import Record, digest
 from corrigenda.core.errors import ModelError
+from corrigenda.core.passages import passages
 from corrigenda.method.llm.vetting import objection
 from corrigenda.method.proposal import Brief, Proposal, Proposer
 from corrigenda.verifier.quotes import index_of
@@ -126,12 +127,20 @@ def _draft(reader: OpenAIReader, brief: Brief, prompt: str, shape: type[Drafted]
 
 
 def _deciding_passage(brief: Brief) -> str | None:
-    """The lawyer's longest quote or, for "not mentioned", the passage that misled the reader."""
-    passages = [quote.text for quote in brief.case.quotes]
+    """The lawyer's longest quote or, for "not mentioned", the one that misled the reader.
+
+    It is widened to whole passages, for a few words would be found in every contract.
+    """
+    spans = [(quote.start, quote.end) for quote in brief.case.quotes]
     if brief.case.answer == "not mentioned":
         matches = map(index_of(brief.contract).find, brief.wrong.quotes)
-        passages += [match.text for match in matches if match.found and match.text]
-    return max(passages, key=len, default=None)
+        spans += [match.occurrences[0] for match in matches if match.found]
+    if not spans:
+        return None
+    start, end = max(spans, key=lambda span: span[1] - span[0])
+    around = [p for p in passages(brief.contract) if p.start < end and start < p.end]
+    edges = [start, end, *(edge for p in around for edge in (p.start, p.end))]
+    return brief.contract.text[min(edges) : max(edges)]
 
 
 def _cost_of_testing(reader: OpenAIReader, brief: Brief) -> int:

@@ -114,9 +114,9 @@ def test_once_the_tokens_are_spent_only_the_free_precedent_is_left():
     assert [proposal.lessons[0].kind for proposal in proposals] == ["guidance", "precedent"]
 
 
-def test_for_not_mentioned_the_precedent_is_the_real_passage_that_misled():
+def test_for_not_mentioned_the_precedent_is_the_whole_real_passage_that_misled():
     case = BRIEF.case.model_copy(update={"answer": "not mentioned", "quotes": ()})
-    wrong = Draft(question=6, answer="yes", quotes=(CLAUSE.lower(), "Made up words. " * 20))
+    wrong = Draft(question=6, answer="yes", quotes=("only once it has", "Made up words. " * 20))
     with ModelServer(ADVICE) as server:
         *_, last = proposer(server)(replace(BRIEF, case=case, wrong=wrong))
     assert last.lessons == (Precedent(passage=CLAUSE, answer="not mentioned", cases=(7,)),)

@@ -207,6 +207,15 @@ def test_a_precedent_survives_names_and_layout_but_no_change_of_force(old, new, 
     assert not span or "consent of Quuxly" in contract.text[slice(*span)]
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "applies"),
+    [("ZORBLAT LTD", "QUUXLY INC", True), ("this", "\n7\nthis", True), ("5", "2", False)],
+)
+def test_a_precedent_keeps_its_figures(old, new, applies):
+    term = "The duties of ZORBLAT LTD under this Agreement last for 5 years after it has ended."
+    assert bool(find_precedent(Contract(text=term.replace(old, new)), term)) == applies
+
+
 class Trained:
     name = "trained"
 
