@@ -194,8 +194,8 @@ def _show(rows: Sequence["Row"]) -> None:
     for ours, theirs in combinations(last, 2):
         if gap := ours.versus.get(theirs.arm):
             say(
-                f"{ours.arm} less {theirs.arm} at {ours.checkpoint}, per 100 answers: "
-                f"right {_points(gap.accuracy)}, broken {_points(gap.broken)}"
+                f"{ours.arm} less {theirs.arm} at {ours.checkpoint}, per 100: "
+                f"right {_points(gap.accuracy)}, broken so far {_points(gap.broken_so_far)}"
             )
     for row in last:
         if row.noise:

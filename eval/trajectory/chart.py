@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, cycle
+from itertools import cycle
 
 from corrigenda.eval.trajectory.rendering import render
 from corrigenda.eval.trajectory.results import Row
@@ -31,7 +31,7 @@ class Panel:
     subtitle: str
     ticks: list[tuple[float, str]]
     lines: list[Line]
-    note: str
+    note: Sequence[str]
 
 
 def styles(rows: Rows) -> dict[str, tuple[str, str]]:
@@ -47,7 +47,11 @@ def draw_chart(rows: Rows) -> str:
     xs = {point: round(12 + (point - first) / span * (WIDTH - 24), 1) for point in checkpoints}
 
     def panel(
-        title: str, subtitle: str, of: Callable[[Rows], list[float]], unit: str = "", note: str = ""
+        title: str,
+        subtitle: str,
+        of: Callable[[Rows], list[float]],
+        unit: str = "",
+        note: Sequence[str] = (),
     ) -> Panel:
         series = [of(own) for own in arms]
         values = [value for each in series for value in each]
@@ -61,7 +65,7 @@ def draw_chart(rows: Rows) -> str:
             Line(
                 *style[own[0].arm],
                 points=[(xs[row.checkpoint], y(v)) for row, v in zip(own, each, strict=True)],
-                label=f"{each[-1]:.1f}{unit}" if unit else f"{each[-1]:.0f}",
+                label=f"{each[-1]:.1f}{unit}" if unit else f"{each[-1]:,}" * any(values),
                 label_y=end,
             )
             for own, each, end in zip(arms, series, ends, strict=True)
@@ -70,7 +74,7 @@ def draw_chart(rows: Rows) -> str:
 
     total = f"{rows[0].answers:,}"
     extracting = [own[0].arm for own in arms if own[0].invented_by_construction]
-    whose = "" if len(extracting) == len(arms) else f": {', '.join(extracting)}"
+    whose = "these arms" if len(extracting) == len(arms) > 1 else ", ".join(extracting)
     panels = [
         panel(
             "Accuracy",
@@ -81,13 +85,13 @@ def draw_chart(rows: Rows) -> str:
         panel(
             "Learned wrong rules",
             "right answers broken, running total",
-            lambda own: list(accumulate(row.broken for row in own)),
+            lambda own: [row.broken_so_far for row in own],
         ),
         panel(
             "Invented citations",
             f"delivered, of {total} answers",
             lambda own: [row.invented for row in own],
-            note=f"0 by construction{whose}" if extracting else "",
+            note=("0 by construction:", whose, "can only copy passages") if extracting else (),
         ),
     ]
     shown = checkpoints[:: math.ceil(len(checkpoints) / 9)]

@@ -23,7 +23,7 @@ class Difference(Record):
     """This arm's rate less another's, paired on the same answers."""
 
     accuracy: Estimate
-    broken: Estimate
+    broken_so_far: Estimate
     invented: Estimate
 
 
@@ -41,6 +41,7 @@ class Row(Record):
     needs_review: int
     fixed: int
     broken: int
+    broken_so_far: int
     broken_unflagged: int
     """Broken answers that were delivered with no `needs_review`."""
     since_first: Flips
@@ -67,6 +68,8 @@ class Stage:
     since: int | None
     before: list[Scored]
     answers: list[Scored]
+    broken_so_far: Counter[str]
+    """By contract, over every checkpoint up to this one."""
 
 
 class Results:
@@ -83,7 +86,9 @@ class Results:
                 if not (answers := self._scored(Place(arm, 0, "probe", checkpoint))):
                     break
                 since, before = (last.checkpoint, last.answers) if last else (None, answers)
-                self.stages.append(last := Stage(arm, checkpoint, since, before, answers))
+                broken = Counter(answers[at].contract for at in flips(before, answers)[1])
+                broken.update(last.broken_so_far if last else {})
+                self.stages.append(last := Stage(arm, checkpoint, since, before, answers, broken))
         self.rows = [self._row(stage) for stage in self.stages]
 
     def chats(self, arm: str, kind: str, since: int, until: int) -> dict[Place, Transcript]:
@@ -124,6 +129,7 @@ class Results:
             **{count: sum(getattr(answer, count) for answer in answers) for count in COUNTED},
             fixed=len(fixed),
             broken=len(broken),
+            broken_so_far=stage.broken_so_far.total(),
             broken_unflagged=sum(
                 answers[at].answer is not None and not answers[at].needs_review for at in broken
             ),
@@ -164,7 +170,7 @@ def _difference(ours: Stage, theirs: Stage) -> Difference:
         answers = stage.answers
         return {
             "accuracy": Counter(a.contract for a in answers if a.right),
-            "broken": Counter(answers[at].contract for at in flips(stage.before, answers)[1]),
+            "broken_so_far": stage.broken_so_far,
             "invented": Counter(a.contract for a in answers if a.invented),
         }
 

@@ -1,10 +1,10 @@
 """The protocol. Every chat starts from a copy of the memory; only a teaching chat's is kept."""
 
+import logging
 import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from corrigenda.core.answers import Usage
 from corrigenda.core.dataset import Example
 from corrigenda.core.errors import CorrigendaError, ModelError
 from corrigenda.core.meter import metering
@@ -23,6 +23,7 @@ from corrigenda.eval.trajectory.scoring import score
 from corrigenda.eval.trajectory.settings import Settings
 from corrigenda.workflows.llm.failures import BadReplyError, PromptTooLongError
 
+log = logging.getLogger("corrigenda")
 OUTAGES = 3
 """So many chats lost in a row mean a dead server or a bad key, which is no result."""
 Progress = Callable[[str, int, int], None]
@@ -30,10 +31,6 @@ Progress = Callable[[str, int, int], None]
 
 class StoppedError(CorrigendaError):
     """The run stopped early, and can be resumed."""
-
-
-def tokens(usage: Usage) -> int:
-    return usage.input_tokens + usage.output_tokens
 
 
 def schedule(settings: Settings, sample: Sample, arms: Sequence[Arm]) -> Iterator[Place]:
@@ -81,6 +78,14 @@ class Run:
                     f"{place.arm} failed {OUTAGES} chats in a row, which are not counted: "
                     f"{chat.error} The same command resumes the run."
                 )
+            if place.kind == "probe" and place.position == len(self.sample.probes) - 1:
+                where = f" of repeat {place.repeat + 1}" * (self.settings.repeats > 1)
+                cost = f" The run has used {self.spent:,} tokens." * bool(self.spent)
+                log.info("%s finished checkpoint %d%s.%s", place.arm, place.taught, where, cost)
+
+    @property
+    def spent(self) -> int:
+        return sum(c.usage.input_tokens + c.usage.output_tokens for c in self.chats.values())
 
     def example(self, place: Place) -> Example:
         if place.kind == "teach":
@@ -88,7 +93,7 @@ class Run:
         return self.sample.probes[place.position]
 
     def _check_cap(self) -> None:
-        cap, spent = self.settings.max_tokens, sum(tokens(c.usage) for c in self.chats.values())
+        cap, spent = self.settings.max_tokens, self.spent
         if cap is not None and spent >= cap:
             raise StoppedError(
                 f"The run has used {spent:,} tokens, and its cap is {cap:,}. "

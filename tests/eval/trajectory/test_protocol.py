@@ -29,6 +29,7 @@ def test_an_arm_that_invents_and_forgets_is_caught_with_the_exact_counts(run):
     assert result.code == 0
     assert counts(result, "Fabulist") == FABULIST
     assert result.lines[-1]["since_first"] == {"fixed": 0, "broken": 4}
+    assert [line["broken_so_far"] for line in result.lines] == [0, 4, 9]
     assert [line["broken_unflagged"] for line in result.lines] == [0, 4, 0]
 
 
