@@ -53,6 +53,11 @@ def quote_at(contract: Contract, start: int, end: int) -> Quote:
     )
 
 
+def forget_passages() -> None:
+    """Drop the recently split contracts from memory."""
+    _split.cache_clear()
+
+
 class _Split(NamedTuple):
     passages: tuple[Passage, ...]
     clauses: tuple[tuple[int, str | None], ...]

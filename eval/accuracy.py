@@ -66,7 +66,7 @@ def measure_accuracy(
     *,
     files: Path | None = None,
     weights: Path | Literal["shipped", "none"] = "shipped",
-    calibration: Path | Literal["default", "published"] = "default",
+    calibration: Path | str = "default",
     reader: Literal["local", "openai"] = "local",
     model: str | None = None,
     support: SupportModel | None = None,

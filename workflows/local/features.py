@@ -9,7 +9,7 @@ import numpy as np
 from corrigenda.core.base import digest
 from corrigenda.core.cache import Cache
 from corrigenda.core.contract import Contract, Span
-from corrigenda.core.passages import Passage, passages
+from corrigenda.core.passages import Passage, forget_passages, passages
 from corrigenda.verifier.embedding import DIMENSIONS, ENCODER, Vectors, embed
 
 REMEMBERED_PASSAGES = 20_000
@@ -42,6 +42,13 @@ def read_features(contract: Contract, cache: Cache) -> Features:
         while held > REMEMBERED_PASSAGES and len(_recent) > 1:
             held -= len(_recent.popitem(last=False)[1].passages) + 1
     return features
+
+
+def forget_features() -> None:
+    """Drop the recently read contracts from memory, so that an erased one is not among them."""
+    with _lock:
+        _recent.clear()
+    forget_passages()
 
 
 def _vectors(contract: Contract, texts: list[str], cache: Cache) -> Vectors:

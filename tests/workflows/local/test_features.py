@@ -1,5 +1,3 @@
-from collections import OrderedDict
-
 import numpy as np
 import pytest
 
@@ -7,7 +5,7 @@ from corrigenda.core.cache import MemoryCache
 from corrigenda.core.contract import Contract
 from corrigenda.verifier.embedding import embed
 from corrigenda.workflows.local import features
-from corrigenda.workflows.local.features import read_features
+from corrigenda.workflows.local.features import forget_features, read_features
 
 SENTENCES = ["Copies are barred.", "Notices are written.", "Copies are barred."]
 CONTRACT = Contract(text=" ".join(SENTENCES))
@@ -17,7 +15,7 @@ CONTRACT = Contract(text=" ".join(SENTENCES))
 def embedded(monkeypatch):
     """Every text that the encoder is given, in a process that remembers no contract."""
     texts = []
-    monkeypatch.setattr(features, "_recent", OrderedDict())
+    forget_features()
     monkeypatch.setattr(features, "embed", lambda batch: texts.extend(batch) or embed(batch))
     return texts
 
@@ -31,8 +29,10 @@ def test_each_passage_gets_its_vector_and_a_repeat_is_embedded_once(embedded):
 def test_a_later_process_gets_the_same_vectors_from_the_cache(embedded):
     cache = MemoryCache()
     first = read_features(CONTRACT, cache)
-    features._recent.clear()
-    assert np.array_equal(read_features(CONTRACT, cache).vectors, first.vectors)
+    forget_features()
+    again = read_features(CONTRACT, cache)
+    assert again.passages is not first.passages
+    assert np.array_equal(again.vectors, first.vectors)
     assert embedded == SENTENCES[:2]
 
 

@@ -88,7 +88,7 @@ def fit_reversal(affirming: csr_array, pairs: csr_array) -> Floats:
     """Tells the second clause of each pair from the first, and from real passages that say yes."""
     written, real = pairs.shape[0], affirming.shape[0]
     if not written:
-        return np.r_[np.zeros(pairs.shape[1]), _NEVER].astype(np.float32)[:, None]
+        return np.asarray(np.r_[np.zeros(pairs.shape[1]), _NEVER], np.float32)[:, None]
     turned = np.r_[np.arange(written) % 2 == 1, np.zeros(real, bool)]
     # The few written clauses must hold their own against hundreds of real ones.
     weights = np.r_[np.tile([3, 12], written // 2), np.ones(real)]
