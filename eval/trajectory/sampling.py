@@ -84,8 +84,8 @@ def draw(teach: Dataset, probe: Dataset, settings: Settings) -> Sample:
     )
 
 
-def _statements(playbook: Playbook) -> list[tuple[str, str]]:
-    return [(question.id, question.statement) for question in playbook.questions]
+def _statements(playbook: Playbook) -> list[tuple[str, list[str]]]:
+    return [(question.id, _words(question.statement)) for question in playbook.questions]
 
 
 def _labelled(dataset: Dataset, origin: object) -> list[Example]:
@@ -103,7 +103,11 @@ def _shuffled(examples: Sequence[Example], *seed: object) -> list[Example]:
 
 
 def _phrases(text: str) -> frozenset[tuple[str, ...]]:
-    words = re.findall(r"\w+", text.casefold())
+    words = _words(text)
     return frozenset(
         tuple(words[at : at + PHRASE]) for at in range(max(1, len(words) - PHRASE + 1))
     )
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", text.casefold())
