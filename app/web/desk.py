@@ -7,7 +7,7 @@ from fastapi import Depends, Request
 from corrigenda.core.base import Record
 from corrigenda.core.contract import Contract
 from corrigenda.core.errors import CorrigendaError, ProjectError
-from corrigenda.export.words import NOTICE
+from corrigenda.export.words import NOTICE, short_name
 from corrigenda.project.api import Project
 from corrigenda.project.results import Withdrawal
 from corrigenda.web.access import reviewer
@@ -35,9 +35,10 @@ class Desk:
     def contract(self, id: str) -> Contract:
         """By id alone, so that no request can name a file on the server."""
         try:
-            return self.project.contract(id)
+            contract = self.project.contract(id)
         except ProjectError as error:
             raise NotFoundError(str(error)) from error
+        return contract.model_copy(update={"name": short_name(contract.name)})
 
     def signature(self, name: str | None) -> str:
         if by := reviewer(name, shared=self.token is not None):

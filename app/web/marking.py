@@ -19,6 +19,7 @@ _SHOWN = {0: "\ufffd", ord("\r"): " ", ord("\f"): " ", ord("\v"): " "}
 
 
 class Run(NamedTuple):
+    start: int
     text: str
     questions: tuple[int, ...]
     furniture: bool
@@ -41,7 +42,8 @@ def lines(contract: Contract, answers: Sequence[Answer]) -> Iterator[Line]:
     for offset in sorted(ends | edges.keys()):
         if offset > start:
             questions = tuple(sorted(set(active) - {_FURNITURE}))
-            runs.append(Run(text[start:offset].translate(_SHOWN), questions, _FURNITURE in active))
+            shown = text[start:offset].translate(_SHOWN)
+            runs.append(Run(start, shown, questions, _FURNITURE in active))
         for owner, opens in edges.get(offset, ()):
             (active.append if opens else active.remove)(owner)
         if offset in ends and runs:

@@ -1,5 +1,6 @@
 """Listening for connections."""
 
+import signal
 import socket
 from contextlib import suppress
 
@@ -51,5 +52,7 @@ def server_for(app: FastAPI) -> uvicorn.Server:
 
 
 def run(app: FastAPI, listener: socket.socket) -> None:
+    # uvicorn re-raises the signal after it stops. As an exception, that lets the project close.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         server_for(app).run([listener])

@@ -10,6 +10,8 @@ from corrigenda.core.base import Record
 from corrigenda.project.results import Confirmation
 
 MOST_STAGES = 12
+FEWEST_ANSWERS = 10
+"""A stage gathers contracts until it has this many, so that no bar rests on one answer."""
 
 
 class Stage(Record):
@@ -18,7 +20,6 @@ class Stage(Record):
     first: int
     last: int
     since: str
-    until: str
     checked: int
     corrected: int
 
@@ -28,20 +29,25 @@ def trajectory(cases: Sequence[Confirmation]) -> list[Stage]:
     by_contract: dict[str, list[Confirmation]] = defaultdict(list)
     for case in sorted(cases, key=lambda case: case.at):
         by_contract[case.contract].append(case)
-    contracts = list(by_contract.values())
-    size = max(1, -(-len(contracts) // MOST_STAGES))
-    stages = []
-    for start in range(0, len(contracts), size):
-        run = contracts[start : start + size]
-        checked = [case for contract in run for case in contract]
-        stages.append(
-            Stage(
-                first=start + 1,
-                last=start + len(run),
-                since=run[0][0].at,
-                until=run[-1][0].at,
-                checked=len(checked),
-                corrected=sum(case.kind == "correction" for case in checked),
-            )
-        )
+    least = max(FEWEST_ANSWERS, len(cases) / MOST_STAGES)
+    stages: list[Stage] = []
+    run: list[list[Confirmation]] = []
+    left = len(cases)
+    for position, contract in enumerate(by_contract.values(), 1):
+        run.append(contract)
+        left -= len(contract)
+        if not left or min(sum(map(len, run)), 2 * left) >= least:
+            stages.append(_stage(run, last=position))
+            run = []
     return stages
+
+
+def _stage(run: Sequence[Sequence[Confirmation]], *, last: int) -> Stage:
+    checked = [case for contract in run for case in contract]
+    return Stage(
+        first=last - len(run) + 1,
+        last=last,
+        since=checked[0].at,
+        checked=len(checked),
+        corrected=sum(case.kind == "correction" for case in checked),
+    )

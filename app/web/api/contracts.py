@@ -120,6 +120,13 @@ def read_progress(desk: OpenDesk) -> Progress:
     return desk.worker.progress()
 
 
+@router.post("/progress/stop")
+def stop_reviews(desk: OpenDesk) -> Progress:
+    """Finish the present review and drop the rest, which a refresh takes up again."""
+    desk.worker.stop()
+    return desk.worker.progress()
+
+
 @router.get("/export/{format}", response_class=Response)
 def export_reviews(
     desk: OpenDesk,

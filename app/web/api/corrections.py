@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 
 from corrigenda.core.answers import Label
 from corrigenda.core.cases import Correction, Pending
+from corrigenda.core.errors import CorrectionError
 from corrigenda.project.results import Confirmation, Conflict, Withdrawal
 from corrigenda.web import previews
 from corrigenda.web.api.base import Body, By, Text
@@ -65,10 +66,10 @@ class Resolving(Body):
 
 
 def _try(proposed: Proposed, body: Trying, response: Response) -> Tested:
-    if body.dry_run:
-        return proposed.preview()
-    tested = proposed.adopt(body.preview)
-    if tested.preview:
+    tested = proposed.preview() if body.dry_run else proposed.adopt(body.preview)
+    if all(result.outcome == "rejected" for result in tested.results):
+        raise CorrectionError(" ".join(result.message for result in tested.results))
+    if tested.preview and not body.dry_run:
         response.status_code = 409
     return tested
 

@@ -10,7 +10,7 @@ from corrigenda.core.answers import Failure, Review
 from corrigenda.core.contract import Contract
 from corrigenda.core.documents import SUFFIXES
 from corrigenda.export.report import findings
-from corrigenda.export.words import count, short_name, support_models
+from corrigenda.export.words import count, support_models
 from corrigenda.web import confirming, grid, marking
 from corrigenda.web.failures import is_api
 from corrigenda.web.notices import Notice
@@ -108,7 +108,6 @@ def contract_page(visit: Viewing, id: str, q: int = 0) -> Response:
     if review:
         ran = {"reader": review.reader, "support_model": support_models(review)}
         about = about.model_copy(update={"workflow": review.workflow, **ran})
-    name = short_name(contract.name)
     return visit.page(
         "contract.html",
         about=about,
@@ -118,7 +117,9 @@ def contract_page(visit: Viewing, id: str, q: int = 0) -> Response:
         findings=findings(playbook, review),
         chosen=q,
         busy=busy,
-        failures=[f.error for f in visit.desk.worker.progress().failures if f.file == name],
+        failures=[
+            f.error for f in visit.desk.worker.progress().failures if f.file == contract.name
+        ],
         lines=marking.lines(contract, answers),
         spaced=marking.is_spaced(contract),
         stamp=partial(confirming.stamp, answers),

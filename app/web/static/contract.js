@@ -5,7 +5,8 @@ import { all, shortcut } from "./desk.js";
 const text = document.getElementById("text");
 const answers = all(".answer");
 const opened = () => answers.find((answer) => answer.open);
-const calm = matchMedia("(prefers-reduced-motion: reduce), (max-width: 899px)");
+const calm = matchMedia("(prefers-reduced-motion: reduce)");
+const stacked = matchMedia("(max-width: 899px)");
 let selected = null;
 
 function show(answer, behavior) {
@@ -15,12 +16,23 @@ function show(answer, behavior) {
   history.replaceState(null, "", `?q=${number}`);
   const next = document.getElementById("next");
   next.search = next.search.replace(/q=.*/, `q=${number}`);
-  text.querySelector(".lit")?.scrollIntoView({ block: "center", behavior });
+  if (!stacked.matches) reveal(answer.querySelector("blockquote"), behavior);
   answer.scrollIntoView({ block: "nearest" });
 }
 
+function reveal(quote, behavior) {
+  const mark = quote && (text.querySelector(quote.querySelector("a").hash) ?? text.querySelector(".lit"));
+  mark?.scrollIntoView({ block: "center", behavior: calm.matches ? "instant" : behavior });
+}
+
 for (const answer of answers) {
-  answer.addEventListener("toggle", () => show(opened(), calm.matches ? "instant" : "smooth"));
+  answer.addEventListener("toggle", () => show(opened(), "smooth"));
+  answer.addEventListener("click", (event) => {
+    const quote = event.target.closest("blockquote");
+    if (!quote) return;
+    event.preventDefault();
+    reveal(quote, "smooth");
+  });
 }
 show(opened(), "instant");
 
