@@ -13,7 +13,7 @@ from corrigenda.core.base import Record, digest
 from corrigenda.verifier.support import STAND_IN, SupportModel, fingerprint
 
 DATA = files("corrigenda.verifier") / "data"
-METHOD = 2
+METHOD = 3
 """Counts changes to what the detectors read, since each one changes their scores."""
 
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -42,6 +42,8 @@ class Calibration(Record):
     """Support for the statement at which "not mentioned" is flagged."""
     confidence: Share = 0.9
     """The reader's confidence below which an answer is flagged."""
+    own_questions: "Calibration | None" = None
+    """The thresholds for questions that are not the built-in ones, whose scores run lower."""
 
     def net_support(self, claim: float, opposite: float | None) -> float:
         """The claim's odds, divided by the opposite's to the power of `contrast`, as a chance.
@@ -50,7 +52,8 @@ class Calibration(Record):
         """
         if not self.contrast or opposite is None:
             return claim
-        return chance(log_odds(claim) - self.contrast * log_odds(opposite))
+        # An unrelated passage supports neither side, and earns nothing by the lesser of two noises.
+        return chance(log_odds(claim) - self.contrast * log_odds(max(opposite, 0.01)))
 
 
 PUBLISHED = Calibration(name="published", source="the thresholds that CERT and HHEM published")
@@ -77,7 +80,7 @@ def default_calibration(support_model: str | SupportModel) -> Calibration:
 
 def default_identity(support_model: str | SupportModel) -> str:
     """A hash that changes whenever the default calibration could. It loads no model."""
-    basis = shipped_calibration(support_model) or (DATA / "clauses.toml").read_text("utf-8")
+    basis = shipped_calibration(STAND_IN), (DATA / "clauses.toml").read_text("utf-8")
     return digest(METHOD, fingerprint(name_of(support_model)), basis)
 
 

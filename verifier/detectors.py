@@ -110,9 +110,10 @@ class Detectors:
         return fingerprint(name_of(self._model))
 
     def _sgi(self, pairs: Sequence[Pair]) -> list[float]:
+        pairs = [(topic(source), topic(claim)) for source, claim in pairs]
         new = sorted({QUESTION, *(claim for _, claim in pairs)} - set(self._claims))
         sources = sorted({source for source, _ in pairs})
-        vectors = cert.encode([topic(text) for text in new + sources], self._backend)
+        vectors = cert.encode(new + sources, self._backend)
         self._claims.update(zip(new, vectors, strict=False))
         of = dict(zip(sources, vectors[len(new) :], strict=True))
         question = self._claims[QUESTION]

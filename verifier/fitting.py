@@ -13,7 +13,15 @@ from corrigenda.core.dataset import Example
 from corrigenda.core.errors import CorrigendaError
 from corrigenda.core.passages import quote_at
 from corrigenda.core.question import Question
-from corrigenda.verifier.calibration import DATA, PUBLISHED, Calibration, chance, log_odds, name_of
+from corrigenda.verifier.calibration import (
+    DATA,
+    PUBLISHED,
+    Calibration,
+    chance,
+    default_calibration,
+    log_odds,
+    name_of,
+)
 from corrigenda.verifier.detectors import Detectors
 from corrigenda.verifier.gate import Claim
 from corrigenda.verifier.support import STAND_IN, SupportModel
@@ -25,7 +33,7 @@ FEWEST = 20
 CONTRAST = 0.5
 # The most right answers that each line may hold, as a share.
 FLAGGED_BY_SUPPORT, FLAGGED_BY_SGI, FAILED_BY_SGI, FLAGGED_AS_OVERLOOKED = 0.12, 0.06, 0.015, 0.04
-SWAPS_CAUGHT = 0.75
+SWAPS_CAUGHT = 0.8
 PASSED_RIGHT = 0.96
 _FEWEST_FOR_CONFIDENCE = 100
 _STRICTEST_CONFIDENCE = 0.9
@@ -107,9 +115,17 @@ def labelled(example: Example, questions: Iterable[Question]) -> Labelled:
 
 
 def self_calibrate(support_model: str | SupportModel) -> Calibration:
+    """Fit the support model on the bundled clauses. SGI keeps its lines from real contracts."""
     log.info("Calibrating the gate for %s. This happens once.", name_of(support_model))
     source = "the bundled clauses (model-labelled)"
-    return fit(support_model, bundled(), name="self-calibrated", source=source)
+    fitted = fit(support_model, bundled(), name="self-calibrated", source=source)
+
+    def with_sgi_of(real: Calibration) -> Calibration:
+        own = real.own_questions and with_sgi_of(real.own_questions)
+        lines = {"sgi": real.sgi, "sgi_floor": real.sgi_floor, "own_questions": own}
+        return fitted.model_copy(update=lines)
+
+    return with_sgi_of(default_calibration(STAND_IN))
 
 
 def bundled() -> Iterator[Labelled]:

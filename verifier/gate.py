@@ -20,6 +20,7 @@ from corrigenda.verifier.calibration import (
     name_of,
 )
 from corrigenda.verifier.support import SupportModel, fingerprint
+from corrigenda.verifier.wording import is_built_in
 
 if TYPE_CHECKING:
     from corrigenda.verifier.detectors import Detectors, Signals
@@ -98,7 +99,7 @@ class Gate:
             return False
         if not claim.quotes:
             return True
-        if claim.taught or self.detectors.sgi(contract, [claim])[0] >= self.calibration.sgi_floor:
+        if claim.taught or self.detectors.sgi(contract, [claim])[0] >= self._lines(claim).sgi_floor:
             return False
         return self.judge(contract, [claim])[0].status == "blocked"
 
@@ -114,8 +115,12 @@ class Gate:
         status: Status = "blocked" if blocked else "needs_review" if reasons else "passed"
         return Judgement(status, tuple(reasons), scores, signals.closest)
 
+    def _lines(self, claim: Claim) -> Calibration:
+        own = self.calibration.own_questions
+        return own if own and not is_built_in(claim.question) else self.calibration
+
     def _support(self, claim: Claim, signals: "Signals") -> float | None:
-        lines = self.calibration
+        lines = self._lines(claim)
         if signals.support is None:
             return None
         threshold = lines.overlooked if claim.answer == "not mentioned" else lines.support
@@ -130,9 +135,9 @@ class Gate:
             return False, [OVERLOOKED] if supported else []
         if signals.sgi is None:
             return True, [NO_QUOTE]
-        if signals.sgi < self.calibration.sgi_floor and not supported:
+        if signals.sgi < self._lines(claim).sgi_floor and not supported:
             return (False, [BASELESS, PRECEDENT]) if claim.taught else (True, [BASELESS])
-        if signals.sgi < self.calibration.sgi:
+        if signals.sgi < self._lines(claim).sgi:
             return False, [OFF_SUBJECT]
         if not supported:
             return False, [REVERSED if (signals.opposite or 0) > 0.5 else UNSUPPORTED]

@@ -17,7 +17,9 @@ _ROLES = (
     (re.compile(r"\b(?:Disclos[eo]r|DISCLOS[EO]R)\b"), "Disclosing Party"),
 )
 _STOCK = re.compile(
-    r"\b(?:the )?(?:(?:receiving|disclosing) party|confidential information)(?:['’]s)?", re.I
+    r"\b(?:the |this )?(?:(?:receiving|disclosing) party|confidential information|agreement"
+    r"|contract)\b(?:['’]s)?",
+    re.IGNORECASE,
 )
 _SHORTER = (
     (r" \([^()]*\)", ""),
@@ -57,6 +59,10 @@ def sides(question: Question, answer: Label) -> tuple[str, str]:
         no = re.sub("^A party (?:must|shall) not ", "It is forbidden to ", no)
         no = re.sub("^A party may (?!not )", "It is allowed to ", no)
     return (no, yes) if answer == "no" else (yes, no)
+
+
+def is_built_in(question: Question) -> bool:
+    return question.statement in _short_claims()
 
 
 def in_full(question: Question, answer: Label) -> str:
