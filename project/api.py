@@ -266,6 +266,8 @@ class Project:
         pending: bool = False,
     ) -> list[CorrectionResult]:
         """One result for each correction. With `pending`, each waits for `accept`."""
+        if pending and only_here:
+            raise ProjectError("A pending correction cannot be limited to one contract.")
         options = {"dry_run": dry_run, "only_here": only_here, "pending": pending}
         contract = self.read(source)
         return correcting.correct_all(self.workspace, contract, message, by=author(by), **options)

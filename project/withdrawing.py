@@ -11,6 +11,7 @@ from corrigenda.project.history import confirmations, conflicts
 from corrigenda.project.plan import Plan
 from corrigenda.project.results import Retested, Withdrawal
 from corrigenda.project.workspace import Workspace
+from corrigenda.workflows.local.features import forget_features
 
 
 def retract(ws: Workspace, contract: Contract, question: int | str, *, by: str) -> Withdrawal:
@@ -99,6 +100,7 @@ def forget(ws: Workspace, contract: Contract, *, by: str) -> Withdrawal:
         plan.also(store.cache.purge)
         plan.commit()
         ws.forget_memos()
+        forget_features()
         store.db.scrub()
         return Withdrawal(workflow=plan.workflow.number, retested=_retested(plan))
 
