@@ -15,10 +15,16 @@ from docx.text.paragraph import Paragraph
 
 from corrigenda.core.answers import Quote, Review
 from corrigenda.export.report import Finding, Report, findings
-from corrigenda.export.words import MEANINGS, NOTICE, place, printable, short_name, support_models
+from corrigenda.export.words import NOTICE, place, printable, short_name, support_models
 
 INK, GREY = RGBColor(0x1B, 0x2A, 0x41), RGBColor(0x55, 0x5C, 0x68)
-COLUMNS = {"No.": 1.1, "Question": 7.0, "Answer": 3.0, "Status": 4.9}
+ATTENTION = {
+    "Departs": "Departs from the playbook",
+    "Blocked": "Blocked by the checks, so withheld",
+    "Needs review": "Needs a lawyer’s review",
+    "Outdated": "Outdated, because the workflow has since changed",
+}
+COLUMNS = {"No.": 1.1, "Question": 6.6, "Answer": 3.4, "Status": 4.9}
 
 
 def write_memos(report: Report) -> bytes:
@@ -89,17 +95,17 @@ class _Memo:
     def _summary(self, found: list[Finding]) -> None:
         self.say("Summary", "Heading 1")
         marks = Counter(mark for finding in found for mark in finding.marks)
-        for mark in ("Departs", "Blocked", "Needs review", "Outdated"):
+        for mark in ATTENTION:
             if numbers := [str(f.question.number) for f in found if mark in f.marks]:
                 which = f"question{'s' * (len(numbers) > 1)} {', '.join(numbers)}"
-                self.say(f"{mark}: {which}. {MEANINGS[mark]}", "List Bullet")
+                self.say(f"{ATTENTION[mark]}: {which}.", "List Bullet")
         self.say(f"Confirmed by a lawyer: {marks['Confirmed']} of {len(found)} answers.")
         rows = [
             (str(f.question.number), f.question.title, f.words, ", ".join(f.marks)) for f in found
         ]
         table = Table(CT_Tbl.new_tbl(len(rows) + 1, len(COLUMNS), Cm(16)), self.document)
-        self._end._p.addprevious(table._tbl)
-        table._tbl.tblStyle_val, table.autofit = self._styles["Light List"], False
+        self._end._p.addprevious(table._tbl)  # type: ignore[arg-type]
+        table._tbl.tblStyle_val, table.autofit = self._styles["Light Shading"], False
         for column, width in zip(table.columns, COLUMNS.values(), strict=True):
             column.width = Cm(width)
         for row, texts in zip(table.rows, [tuple(COLUMNS), *rows], strict=True):

@@ -12,9 +12,10 @@ from corrigenda.export.words import MEANINGS, NOTICE, printable, short_name, sup
 
 CELL_LIMIT = 16_000
 """Excel holds 32,767 UTF-16 units in a cell, and a character may take two."""
+TALLEST_ROW = 409
 FILLS = {"Needs review": "#FCF1D4", "Blocked": "#FADFDB", "Confirmed": "#DEEFE4"}
 QUOTE_COLUMNS = {
-    "Contract": 30, "No.": 6, "Question": 28, "Answer": 15, "Status": 16, "Evidence": 16,
+    "Contract": 30, "No.": 6, "Question": 28, "Answer": 17, "Status": 20, "Evidence": 19,
     "Text": 90, "Clause": 9, "Page": 7, "Reasons": 48,
 }  # fmt: skip
 Value = str | float | None
@@ -37,15 +38,16 @@ def write_workbook(report: Report) -> bytes:
 
 class _Sheet:
     def __init__(self, book: Any, name: str, columns: Sequence[tuple[str, int]]) -> None:
-        self._sheet, self._rows, self._width = book.add_worksheet(name), 0, len(columns)
+        self._sheet, self._rows = book.add_worksheet(name), 0
+        self._widths = [width for _, width in columns]
         # The prefix keeps text from becoming a formula even when someone edits its cell.
-        cell = {"valign": "top", "text_wrap": True, "quote_prefix": True}
+        cell = {"valign": "top", "align": "left", "text_wrap": True, "quote_prefix": True}
         cell |= {"border": 1, "border_color": "#DDDAD2"}
         looks: dict[str, dict[str, object]] = {s: {"bg_color": c} for s, c in FILLS.items()}
         looks["heading"] = {"bold": True, "font_color": "#FFFFFF", "bg_color": "#1B2A41"}
         self._plain = book.add_format(cell)
         self._looks = {name: book.add_format(cell | look) for name, look in looks.items()}
-        for position, (_, width) in enumerate(columns):
+        for position, width in enumerate(self._widths):
             self._sheet.set_column(position, position, width)
         self._sheet.freeze_panes(1, 1)
         self._sheet.set_landscape()
@@ -61,15 +63,22 @@ class _Sheet:
                 self._sheet.write_string(self._rows, column, printable(value), look)
             else:
                 self._sheet.write(self._rows, column, value, look)
+        # Excel fits a row to wrapped text on opening, but LibreOffice and previews do not.
+        lines = max(map(_lines, values, self._widths))
+        self._sheet.set_row(self._rows, min(15 * lines + 2, TALLEST_ROW))
         self._rows += 1
 
     def add_filters(self) -> None:
-        self._sheet.autofilter(0, 0, self._rows - 1, self._width - 1)
+        self._sheet.autofilter(0, 0, self._rows - 1, len(self._widths) - 1)
+
+
+def _lines(value: Value, width: int) -> int:
+    return sum(len(line) // (width - 3) + 1 for line in str(value or "").split("\n"))
 
 
 def _grid(book: Any, report: Report) -> None:
-    questions = [(f"{q.number}. {q.title}", 16) for q in report.playbook.questions]
-    after = [("Workflow", 11), ("Reader", 28), ("Support model", 36), ("Warnings", 48)]
+    questions = [(f"{q.number}. {q.title}", 18) for q in report.playbook.questions]
+    after = [("Workflow", 11), ("Reader", 44), ("Support model", 36), ("Warnings", 48)]
     sheet = _Sheet(book, "Grid", [("Contract", 34), *questions, *after])
     for review in report.reviews:
         found = findings(report.playbook, review)

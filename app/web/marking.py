@@ -74,4 +74,6 @@ def _kind(line: str) -> str:
     line = line.strip()
     if not line:
         return "blank"
+    if len(line) > 120:  # Too long to have been wrapped, so it is a whole paragraph.
+        return "long"
     return "heading" if len(line) < 70 and _HEADING.fullmatch(line) else ""

@@ -14,7 +14,8 @@ document.addEventListener("keydown", (event) => {
   // A key that is held down must not approve one answer after another.
   const key = event.repeat ? null : shortcut(event);
   const control = all("[data-key]").find((each) => each.dataset.key === key && !each.closest(".answer:not([open])"));
-  if (control) {
+  // Halfway through a correction, a stray key must neither approve the answer nor leave the page.
+  if (control && (key === "c" || !document.querySelector(".answer[open] .correcting[open]"))) {
     event.preventDefault();
     control.click();
   }

@@ -78,8 +78,8 @@ def test_the_table_has_a_whole_row_for_each_answer(taught):
 def test_a_memo_leads_with_what_needs_attention(taught):
     text, rows = memo(export(taught, "docx").data)
     first, second = text.split("Review of A.pdf")
-    assert "Departs: question 1." in first and "Outdated" not in first
-    assert "Outdated: question 1." in second
+    assert "Departs from the playbook: question 1." in first and "Outdated" not in first
+    assert "Outdated, because the workflow has since changed: question 1." in second
     assert f"“{sharing('without consent')}”" in first and "Corrected by associate" in first
     assert rows[1] == ["1", "Sharing", "Yes", "Confirmed, Departs"]
     for part in (first, second):

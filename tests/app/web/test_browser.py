@@ -114,8 +114,10 @@ def test_upload_review_correct_see_it_move_undo_and_export(project, page, tmp_pa
         drag_over(page, CONSENT[1:])  # A drag that starts inside a word takes all of the word.
         expect(form.locator("[name=quote]")).to_have_value(CONSENT)
         expect(form.locator("[name=start]")).to_have_value(str(text.index(CONSENT)))
+        page.keyboard.press("a")  # It must not approve the answer that she is correcting.
         form.get_by_role("button", name="Preview").click()
         expect(page.locator(".moves")).to_contain_text("research-nda.md question 6: No → Yes")
+        assert project.cases() == []
         page.get_by_role("button", name="Adopt the change").click()
         refresh()
         expect(cell("research-nda.md")).to_have_text("Yes")
