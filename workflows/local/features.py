@@ -56,7 +56,21 @@ def _vectors(contract: Contract, texts: list[str], cache: Cache) -> Vectors:
     key = f"vectors-1-{digest(ENCODER, texts)}"
     stored = cache.get(contract.id, key)
     if stored is None or len(stored) != len(texts) * DIMENSIONS * 2:
-        rows = {text: row for row, text in enumerate(dict.fromkeys(texts))}
-        stored = embed(list(rows))[[rows[text] for text in texts]].astype("<f2").tobytes()
+        stored = np.array(_embed_new(texts), "<f2").tobytes()
         cache.put(contract.id, key, stored)
     return np.frombuffer(stored, "<f2").astype(np.float32).reshape(len(texts), DIMENSIONS)
+
+
+def _embed_new(texts: list[str]) -> list[Vectors]:
+    """A redraft or a disguised copy shares most passages with a contract that was just read."""
+    with _lock:
+        recent = list(_recent.values())
+    known: dict[str, Vectors] = {}
+    wanted = dict.fromkeys(texts)
+    for each in recent:
+        known |= {
+            p.words: each.vectors[n] for n, p in enumerate(each.passages) if p.words in wanted
+        }
+    new = [text for text in wanted if text not in known]
+    known.update(zip(new, embed(new), strict=True))
+    return [known[text] for text in texts]

@@ -43,3 +43,12 @@ def test_only_the_most_recent_contracts_stay_in_memory(embedded, monkeypatch):
     assert read_features(CONTRACT, cache) is first
     read_features(other, cache)
     assert read_features(CONTRACT, cache) is not first
+
+
+def test_a_redraft_has_only_its_new_passages_embedded(embedded):
+    redraft = Contract(text="Samples are lent. Notices are written.")
+    read_features(CONTRACT, MemoryCache())
+    vectors = read_features(redraft, MemoryCache()).vectors
+    assert embedded == [*SENTENCES[:2], "Samples are lent."]
+    forget_features()
+    assert np.array_equal(read_features(redraft, MemoryCache()).vectors, vectors)
