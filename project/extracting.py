@@ -1,6 +1,7 @@
 """Reads files in a child process, so that one which hangs or crashes a parser costs only itself.
 
-The child takes one path a line and answers with one line of JSON. It ends when its parent does.
+The child takes a line that names a path, or announces an upload's bytes, and answers with one line
+of JSON. It ends when its parent does.
 """
 
 import contextlib
@@ -10,10 +11,12 @@ import signal
 import subprocess
 import sys
 import threading
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from corrigenda.core.contract import Contract
-from corrigenda.core.documents import read_contract
+from corrigenda.core.documents import read_bytes, read_contract
 from corrigenda.core.errors import DocumentError
 
 # -P keeps the current folder, which may be a data room, off the import path.
@@ -26,6 +29,14 @@ class Extractor:
         self._child: subprocess.Popen[bytes] | None = None
 
     def read(self, path: str | Path) -> Contract:
+        request = {"folder": str(Path.cwd()), "name": str(path)}
+        return self._ask(request, b"", "Raise --timeout, or save it again as PDF or Word.")
+
+    def read_bytes(self, data: bytes, *, name: str) -> Contract:
+        """The bytes go down the pipe, and never to disk."""
+        return self._ask({"name": name, "size": len(data)}, data, "Save it again as PDF or Word.")
+
+    def _ask(self, request: Mapping[str, object], data: bytes, advice: str) -> Contract:
         if self._child is None or self._child.poll() is not None:
             self.close()
             self._child = subprocess.Popen(
@@ -41,7 +52,7 @@ class Extractor:
         timer = threading.Timer(self._timeout, give_up)
         timer.start()
         try:
-            child.stdin.write(json.dumps([str(Path.cwd()), str(path)]).encode() + b"\n")
+            child.stdin.writelines([json.dumps(request).encode(), b"\n", data])
             child.stdin.flush()
             line = child.stdout.readline()
         except BrokenPipeError:
@@ -50,12 +61,10 @@ class Extractor:
             timer.cancel()
         if not line.endswith(b"\n"):
             self.close()
+            name, limit = request["name"], self._timeout
             if late.is_set():
-                raise DocumentError(
-                    f"{path} was still being read after {self._timeout:g} s. Raise --timeout, or"
-                    " save it again as PDF or Word."
-                )
-            raise DocumentError(f"{path} crashed the parser. Save it again as PDF or Word.")
+                raise DocumentError(f"{name} was still being read after {limit:g} s. {advice}")
+            raise DocumentError(f"{name} crashed the parser. Save it again as PDF or Word.")
         reply = json.loads(line)
         if "error" in reply:
             raise DocumentError(reply["error"])
@@ -77,15 +86,20 @@ def _kill(child: "subprocess.Popen[bytes]") -> None:
             child.kill()
 
 
+def _read(request: Mapping[str, Any]) -> Contract:
+    if "size" in request:
+        return read_bytes(sys.stdin.buffer.read(request["size"]), name=request["name"])
+    os.chdir(request["folder"])
+    return read_contract(request["name"])
+
+
 def serve() -> None:
     # Replies get a channel of their own, in case a parser prints.
     replies = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)
-    for line in sys.stdin:
-        folder, path = json.loads(line)
-        os.chdir(folder)
+    for line in sys.stdin.buffer:
         try:
-            reply = read_contract(path).model_dump(mode="json")
+            reply = _read(json.loads(line)).model_dump(mode="json")
         except DocumentError as error:
             reply = {"error": str(error)}
         print(json.dumps(reply), file=replies, flush=True)

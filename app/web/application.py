@@ -28,7 +28,7 @@ def create_app(project: Project, *, token: str | None = None, max_upload_mb: int
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         yield
-        await run_in_threadpool(desk.worker.stop)
+        await run_in_threadpool(desk.close)
 
     app = FastAPI(
         title="Corrigenda",

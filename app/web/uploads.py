@@ -10,7 +10,6 @@ from starlette.formparsers import MultiPartException, MultiPartParser
 
 from corrigenda.core.answers import Failure
 from corrigenda.core.base import Record
-from corrigenda.core.documents import read_bytes
 from corrigenda.core.errors import CorrigendaError, DocumentError
 from corrigenda.export.words import short_name
 from corrigenda.web.desk import Desk
@@ -58,7 +57,7 @@ def take_in(desk: Desk, form: FormData) -> list[Upload | Failure]:
 def _take(desk: Desk, file: UploadFile) -> Upload | Failure:
     name = short_name(file.filename or "contract")[-200:]
     try:
-        contract = read_bytes(file.file.read(), name=name)
+        contract = desk.extract(file.file.read(), name)
     except DocumentError as error:
         return Failure(file=name, error=str(error))
     known = desk.project.workspace.store.contracts.known(contract)

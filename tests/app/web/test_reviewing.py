@@ -1,4 +1,6 @@
+import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import lxml.html
@@ -7,6 +9,7 @@ from hypothesis import strategies as st
 
 from corrigenda import Answer, Contract, Draft, Quote
 from corrigenda.core.errors import ModelError
+from corrigenda.project import extracting
 from corrigenda.web.marking import lines
 from tests.app.web.desk import GENERAL, A, B, C, Page
 from tests.support.scripted import PLAYBOOK, nda, sharing
@@ -40,6 +43,18 @@ def test_one_bad_file_costs_only_itself(scripted, visitor):
     assert scripted.saved(C).answer(1).answer == "no"
 
 
+def test_a_file_that_crashes_the_parser_spares_the_desk(visitor, monkeypatch):
+    crashing = (
+        "import os; from corrigenda.project import extracting as e; read = e.read_bytes;"
+        " e.read_bytes = lambda d, name: os._exit(9) if name == 'b.txt' else read(d, name=name);"
+        " e.serve()"
+    )
+    monkeypatch.setattr(extracting, "CHILD", (sys.executable, "-c", crashing))
+    crashed, taken = visitor.upload(B, C).json()
+    assert crashed["error"].startswith("b.txt crashed the parser")
+    assert taken["contract"] == C.id
+
+
 def test_progress_is_shown_while_reviews_run(visitor, reader):
     started, release = hold(reader)
     visitor.upload(C, nda("d.txt", "ever"))
@@ -60,8 +75,12 @@ def test_stopping_finishes_one_review_and_leaves_the_rest_for_a_refresh(scripted
     later = nda("d.txt", "ever")
     visitor.upload(C, later)
     assert started.wait(60)
-    threading.Timer(0.5, release.set).start()
-    assert visitor.post("/api/progress/stop").json()["busy"] is False
+    with ThreadPoolExecutor() as pool:
+        stopping = pool.submit(visitor.post, "/api/progress/stop")
+        while visitor.get("/api/progress").json()["total"] > 1 and not stopping.done():
+            time.sleep(0.01)
+        release.set()
+        assert stopping.result().json()["busy"] is False
     assert scripted.outdated() == [later.id]
 
 
