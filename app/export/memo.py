@@ -105,7 +105,7 @@ class _Memo:
         ]
         table = Table(CT_Tbl.new_tbl(len(rows) + 1, len(COLUMNS), Cm(16)), self.document)
         self._end._p.addprevious(table._tbl)  # type: ignore[arg-type]
-        table._tbl.tblStyle_val, table.autofit = self._styles["Light Shading"], False
+        table._tbl.tblStyle_val, table.autofit = self._styles["Light List Accent 1"], False
         for column, width in zip(table.columns, COLUMNS.values(), strict=True):
             column.width = Cm(width)
         for row, texts in zip(table.rows, [tuple(COLUMNS), *rows], strict=True):
