@@ -12,7 +12,14 @@ from corrigenda.core.errors import PlaybookError
 from corrigenda.core.question import Playbook, Question
 from corrigenda.core.typed import explain, parse_toml, read_typed
 
-__all__ = ["Playbook", "Question", "dump_playbook", "load_playbook", "parse_playbook"]
+__all__ = [
+    "Playbook",
+    "Question",
+    "dump_playbook",
+    "edit_playbook",
+    "load_playbook",
+    "parse_playbook",
+]
 
 HEADER = """\
 # Each question is a statement that a contract affirms (yes), denies (no) or leaves open.
@@ -49,6 +56,28 @@ def parse_playbook(text: str, *, origin: str = "The playbook") -> Playbook:
 def dump_playbook(playbook: Playbook) -> str:
     questions = [question.model_dump(exclude_defaults=True) for question in playbook.questions]
     return HEADER + tomlkit.dumps({"name": playbook.name, "question": questions})
+
+
+def edit_playbook(text: str, playbook: Playbook) -> str:
+    """`playbook` as TOML, keeping the comments that `text` has on it and on questions that stay."""
+    try:
+        document = tomlkit.parse(text)
+        ids = (question.id for question in parse_playbook(text).questions)
+        tables = dict(zip(ids, document.pop("question"), strict=True))
+    except (PlaybookError, ValueError, KeyError):
+        return dump_playbook(playbook)
+    edited = tomlkit.aot()
+    for question in playbook.questions:
+        table, values = (
+            tables.get(question.id, tomlkit.table()),
+            question.model_dump(exclude_defaults=True),
+        )
+        for key in table.keys() - values.keys():
+            del table[key]
+        table.update({key: value for key, value in values.items() if table.get(key) != value})
+        edited.append(table)
+    document.update({"name": playbook.name, "question": edited})
+    return tomlkit.dumps(document)
 
 
 def _fold_keys(table: dict[str, Any]) -> dict[str, Any]:

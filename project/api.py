@@ -11,7 +11,8 @@ from corrigenda.core.changes import Check
 from corrigenda.core.contract import Contract
 from corrigenda.core.dataset import Dataset
 from corrigenda.core.errors import ProjectError
-from corrigenda.core.playbook import Playbook, dump_playbook
+from corrigenda.core.playbook import Playbook, edit_playbook
+from corrigenda.core.typed import read_typed
 from corrigenda.project import (
     approving,
     backups,
@@ -145,7 +146,8 @@ class Project:
 
     def set_playbook(self, playbook: Playbook) -> None:
         with self.workspace.lock:
-            write_private(self.folder / PLAYBOOK, dump_playbook(playbook))
+            path = self.folder / PLAYBOOK
+            write_private(path, edit_playbook(read_typed(path), playbook))
 
     def workflow(self, number: int | None = None) -> Workflow:
         """A stored workflow, or the one that a review would use now."""

@@ -4,7 +4,13 @@ import pytest
 
 from corrigenda.core.dataset import load_dataset
 from corrigenda.core.errors import PlaybookError
-from corrigenda.core.playbook import dump_playbook, load_playbook, parse_playbook
+from corrigenda.core.playbook import (
+    Playbook,
+    dump_playbook,
+    edit_playbook,
+    load_playbook,
+    parse_playbook,
+)
 
 OWN = '[[question]]\ntitle = "Café"\nStatement = "A café may open."\nprefer = "Not Mentioned"\n'
 
@@ -53,6 +59,15 @@ def test_a_word_processors_spaces_and_accents_make_no_other_playbook():
 def test_a_faulty_playbook_names_its_fault(text, cause):
     with pytest.raises(PlaybookError, match=cause):
         parse_playbook(text)
+
+
+def test_editing_a_playbook_keeps_its_comments():
+    text = f"# Ours.\n{OWN}# Ask the partner.\n\n[[question]]\nstatement = 'Gone.'\n"
+    kept = parse_playbook(text).questions[0].model_copy(update={"prefer": None, "yes": "Any."})
+    wanted = Playbook(name="new", questions=(load_playbook().question(2), kept))
+    edited = edit_playbook(text, wanted)
+    assert parse_playbook(edited) == wanted
+    assert "# Ours." in edited and "# Ask the partner." in edited
 
 
 def test_a_data_sets_questions_are_numbered_by_their_ids(tmp_path):
