@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from corrigenda.core.answers import Answer, Attempt, Draft, Label, Quote, Scores
 from corrigenda.core.base import Record
 from corrigenda.core.contract import Contract
-from corrigenda.core.passages import quote_at
+from corrigenda.core.passages import passages, quote_at
 from corrigenda.core.question import Playbook, Question
 from corrigenda.verifier.gate import Claim, Gate
 from corrigenda.verifier.quotes import index_of
@@ -49,7 +49,8 @@ def check_draft(contract: Contract, draft: Draft, earlier: Sequence[Attempt] = (
         match = index_of(contract).find(words, near=starts.get(position))
         if match.found and match.start is not None and match.end is not None:
             quotes[quote_at(contract, match.start, match.end)] = None
-            warnings += match.warnings
+            if match.warnings and not _is_whole(contract, words, match.start, match.end):
+                warnings += match.warnings
         else:
             misses.append(Miss(quote=words, reason=match.reason, nearest=match.nearest))
     refused = [
@@ -64,6 +65,16 @@ def check_draft(contract: Contract, draft: Draft, earlier: Sequence[Attempt] = (
         misses=tuple(misses),
         warnings=tuple(dict.fromkeys(warnings)),
         attempts=(*earlier, *refused),
+    )
+
+
+def _is_whole(contract: Contract, words: str, start: int, end: int) -> bool:
+    """Whole sentences or list items, as written. The gate reads those with their lead-in."""
+    found = passages(contract)
+    return (
+        words == contract.text[start:end]
+        and any(passage.start == start for passage in found)
+        and any(passage.end == end for passage in found)
     )
 
 

@@ -2,11 +2,12 @@ import json
 
 import pytest
 
-from corrigenda import Draft, Project, Quote, Step, Task
+from corrigenda import Contract, Draft, Project, Quote, Step, Task, check_quote
 from corrigenda.core.errors import ModelError, StoreError
+from corrigenda.core.passages import passages
 from corrigenda.workflows import graph
 from corrigenda.workflows.asking import rehearse
-from corrigenda.workflows.checking import Checked
+from corrigenda.workflows.checking import Checked, check_draft, claim_of
 from corrigenda.workflows.running import run_graph
 from tests.support.scripted import PLAYBOOK, KeywordReader, nda, sharing
 
@@ -55,6 +56,16 @@ def test_an_invented_quote_beside_a_real_one_is_dropped_and_flagged(scripted):
     answer = review(scripted, Quoting((REAL, INVENTED)))
     assert (answer.answer, answer.status) == ("no", "needs_review")
     assert [quote.text for quote in answer.quotes] == [REAL]
+
+
+def test_a_fragment_cut_after_a_not_is_flagged_and_a_whole_list_item_is_not():
+    item = "(b) disclose the information to third parties."
+    contract = Contract(text=f"The Recipient shall not:\n{item}\nIt shall not sell the samples.")
+    [whole] = [passage.text for passage in passages(contract) if "third" in passage.text]
+    assert check_quote(contract.text, whole).warnings
+    assert check_draft(contract, Draft(question=1, answer="no", quotes=(whole,))).warnings == ()
+    cut = check_draft(contract, Draft(question=1, answer="yes", quotes=("sell the samples",)))
+    assert "starts just after" in claim_of(PLAYBOOK.question(1), cut).doubts[0]
 
 
 def test_what_is_saved_is_the_contracts_text_and_not_the_readers_rendering(scripted):
