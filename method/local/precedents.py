@@ -1,14 +1,18 @@
 """Precedents, the narrowest change, and the clashes between cases that they bring to light."""
 
+import re
+
 from corrigenda.core.cases import Case
 from corrigenda.core.contract import Contract, Span
 from corrigenda.method.local.study import Study
 from corrigenda.workflows.lessons import Lessons, Precedent
 from corrigenda.workflows.local.deciding import decide
+from corrigenda.workflows.local.lexicon import lexicon, stem
 from corrigenda.workflows.local.reader import overlaps
 
 SHORTEST = 80
 """A passage of fewer characters would match by chance, so it takes in those before it."""
+FILLER = ("a", "an", "the", "of", "s", "company", "discloser", "recipient")
 
 
 def precedent(study: Study, case: Case, contract: Contract, lessons: Lessons) -> Precedent | None:
@@ -31,16 +35,30 @@ def precedent(study: Study, case: Case, contract: Contract, lessons: Lessons) ->
     return Precedent(cases=(case.id,), passage=contract.text[start:end], answer=case.answer)
 
 
-def clashes(study: Study, pinned: Precedent) -> bool:
-    """Whether an earlier case gives another answer on the strength of the same words."""
+def clash(study: Study, pinned: Precedent) -> Precedent | None:
+    """Where an earlier case gives another answer on the same words: `pinned`, in its spelling."""
     for case, contract in study.brief.earlier:
-        span = (
-            study.reader.locate(contract, pinned.passage) if case.answer != pinned.answer else None
-        )
+        if case.answer == pinned.answer or not study.passes(case, contract, study.brief.lessons):
+            continue
+        if span := study.reader.locate(contract, pinned.passage):
+            same = [span]
+        else:
+            passages = study.reader.features(contract).passages
+            size, gist = len(pinned.passage), _gist(pinned.passage)
+            near = (each for each in passages if size / 2 < len(each.text) < size * 2)
+            same = [(each.start, each.end) for each in near if _gist(each.words) == gist]
         # Where it also quotes another passage, that may be an exception that explains it.
-        if span and all(overlaps([span], [(quote.start, quote.end)]) for quote in case.quotes):
-            return True
-    return False
+        if same and all(overlaps(same, [(quote.start, quote.end)]) for quote in case.quotes):
+            words = contract.text[slice(*same[0])]
+            return Precedent(cases=(*pinned.cases, case.id), passage=words, answer=pinned.answer)
+    return None
+
+
+def _gist(text: str) -> set[str]:
+    """A passage's words and figures, without order, articles, or what the parties are called."""
+    words = re.findall(r"\w+", text)
+    known = (word for word in words if not word[0].isupper() or stem(word) in lexicon().shares)
+    return {stem(word) for word in known} - set(map(stem, FILLER))
 
 
 def _shared(span: Span, quoted: list[Span]) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from corrigenda.method.local.precedents import clashes, precedent
+from corrigenda.method.local.precedents import clash, precedent
 from corrigenda.method.local.refits import refit
 from corrigenda.method.local.rules import conditional, cue, rereading
 from corrigenda.method.local.study import Study
@@ -19,9 +19,11 @@ def local_proposer(reader: LocalReader) -> Proposer:
     def propose(brief: Brief) -> Iterator[Proposal]:
         study = Study(reader, brief)
         pinned = precedent(study, brief.case, brief.contract, brief.lessons)
-        # A refit could part two clashing cases by some accident of wording, and hide the clash.
-        if not (brief.guarded and pinned and clashes(study, pinned)):
-            yield from _general(study)
+        if pinned and brief.guarded and (twin := clash(study, pinned)):
+            # A refit could part the two by some accident of wording, and hide the disagreement.
+            yield Proposal((*brief.lessons, twin, pinned), narrow=True)
+            return
+        yield from _general(study)
         if pinned:
             yield Proposal((*brief.lessons, pinned), narrow=True)
 

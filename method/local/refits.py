@@ -10,22 +10,20 @@ from corrigenda.workflows.local.fitting import Example, fit_shift
 from corrigenda.workflows.local.lexicon import TELLING, WORD, lexicon, stem
 from corrigenda.workflows.local.shift import Shift
 from corrigenda.workflows.local.steps import rereadings
+from corrigenda.workflows.local.wording import CAUTION
 
-TRAINED_FREEDOM = 0.6
-TRAINED_MARGIN = 0.5
-ONE_SIDED, ONE_SIDED_SILENCE = 0.4, 0.55
+TRAINED_FREEDOM = 0.25
+"""Weights that rest on hundreds of contracts give way to one case less than wording does."""
+CAUTIOUS: dict[Label, float] = {"yes": 0.35, "no": 0.4, "not mentioned": 0.55}
+"""An answer without a quote does not even show what evidence looks like, so it needs more."""
 LEAST, MOST = 0.25, 0.4
 
 
 def margins(study: Study) -> dict[Label, float]:
     if not study.brief.guarded:
         return dict.fromkeys(LABELS, 0.0)
-    if study.trained:
-        return dict.fromkeys(LABELS, TRAINED_MARGIN)
-    # Corrections alone show where the workflow fails and never where it is right, so they
-    # overstate the need to move. One without a quote does not even show what evidence is like.
-    if all(case.kind == "correction" for case, _ in study.cases):
-        return {"yes": ONE_SIDED, "no": ONE_SIDED, "not mentioned": ONE_SIDED_SILENCE}
+    if study.trained or study.one_sided:
+        return CAUTIOUS
     # The more cases stand behind the present answers, the more it takes to move one.
     count = len(study.cases)
     return dict.fromkeys(LABELS, round(min(max(0.5 * count / (count + 4), LEAST), MOST), 3))
@@ -43,8 +41,12 @@ def refit(study: Study, lessons: Lessons, stress: Mapping[int, float]) -> Refit 
             examples.append(Example(case, features, odds, latest, answers, stress.get(case.id, 1)))
     if not examples:
         return None
-    freedom = TRAINED_FREEDOM if study.trained else 1.0
-    shift = fit_shift(examples, freedom=freedom, margins=margins(study))
+    shift = fit_shift(
+        examples,
+        freedom=TRAINED_FREEDOM if study.trained else 1.0,
+        lean=0.0 if study.trained or study.one_sided else CAUTION,
+        margins=margins(study),
+    )
     return Refit(
         cases=tuple(example.case.id for example in examples),
         model=shift.model_dump(mode="json"),

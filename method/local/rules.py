@@ -12,15 +12,15 @@ from corrigenda.workflows.local.lexicon import TELLING, WORD, lexicon, stem, ste
 from corrigenda.workflows.local.reader import overlaps
 from corrigenda.workflows.local.steps import CONDITIONS, REREAD, Condition, rereadings
 from corrigenda.workflows.local.terms import terms_of
+from corrigenda.workflows.workflow import steps_in
 
 SLIP = 0.05
 """The least chance given to any answer: the weights err, and so do lawyers."""
-CONVINCING = math.log(50)
+CONVINCING, LIKELY = math.log(1000), math.log(20)
 """How much better than the weights' own reading a rereading must explain the cases."""
-FEWEST = 2
+INSISTENT = 4
+"""After so many corrections to one answer, a likely rereading is enough."""
 MOST_CUE_WORDS = 6
-PATTERN = 3
-"""So many cases make a condition a step, if the lawyer has not named it herself."""
 
 
 def rereading(study: Study) -> Step | None:
@@ -32,10 +32,12 @@ def rereading(study: Study) -> Step | None:
     then, known = study.brief.case.answer, rereadings(study.brief.lessons)
     if not study.trained or then in known:
         return None
+    said = sum(case.kind == "correction" and case.answer == then for case, _ in study.cases)
+    needed = LIKELY if said >= INSISTENT else CONVINCING
     open_ = [when for when in LABELS[:2] if when not in (then, *known, *known.values())]
     for when in sorted(open_, key=lambda when: -_support(study, when, then)):
         cases = [c.id for c, k in study.cases if (study.prior(k).answer, c.answer) == (when, then)]
-        if len(cases) >= FEWEST and _support(study, when, then) >= CONVINCING:
+        if len(cases) > 1 and _support(study, when, then) >= needed:
             return Step(
                 cases=tuple(dict.fromkeys([*cases, study.brief.case.id])),
                 when=when,
@@ -57,25 +59,23 @@ def _support(study: Study, when: Label, then: Label) -> float:
 
 
 def conditional(study: Study) -> Step | None:
-    """A step that turns yes to no, or no to yes, where the clause holds a condition."""
+    """A step between yes and no, where her reason names a condition that her quote holds."""
     case, when = study.brief.case, study.brief.wrong.answer
     if {when, case.answer} != {"yes", "no"}:
         return None
+    known = [step.model.get("test") for step in steps_in(study.brief.lessons)]
     for name, condition in CONDITIONS.items():
+        if name in known or not re.search(condition.named_by, case.because, re.IGNORECASE):
+            continue
         holding = [c for c, contract in study.cases if _holds(study, condition, c, contract)]
-        alike = [c for c in holding if c.kind == "correction" and c.answer == case.answer]
-        named = re.search(condition.named_by, case.because, re.IGNORECASE)
-        step = Step(
-            cases=tuple(c.id for c in alike),
-            when=when,
-            look_for=condition.look_for,
-            then=case.answer,
-            model={"test": name},
-        )
-        known = any(isinstance(x, Step) and x.model == step.model for x in study.brief.lessons)
-        contradicted = any(c.answer == when for c in holding)
-        if case in alike and (named or len(alike) >= PATTERN) and not (known or contradicted):
-            return step
+        if case in holding and all(each.answer != when for each in holding):
+            return Step(
+                cases=(case.id,),
+                when=when,
+                look_for=condition.look_for,
+                then=case.answer,
+                model={"test": name},
+            )
     return None
 
 

@@ -28,6 +28,11 @@ class Study:
     def trained(self) -> bool:
         return self.reader.is_trained(self.brief.question)
 
+    @cached_property
+    def one_sided(self) -> bool:
+        """Corrections alone show where a workflow fails, and so overstate the need to change it."""
+        return all(case.kind == "correction" for case, _ in self.cases)
+
     def prior(self, contract: Contract) -> Belief:
         return self.reader.prior(self.reader.features(contract), self.brief.question)
 
@@ -39,10 +44,10 @@ class Study:
         return [
             (case, contract)
             for case, contract in self.cases
-            if not self._passes(case, contract, lessons)
-            and (case is self.brief.case or self._passes(case, contract, self.brief.lessons))
+            if not self.passes(case, contract, lessons)
+            and (case is self.brief.case or self.passes(case, contract, self.brief.lessons))
         ]
 
-    def _passes(self, case: Case, contract: Contract, lessons: Lessons) -> bool:
+    def passes(self, case: Case, contract: Contract, lessons: Lessons) -> bool:
         checked = self.read(contract, lessons)
         return case.met_by(checked.answer, checked.quotes)

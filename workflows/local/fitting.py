@@ -6,7 +6,7 @@ the shift near the question's wording, or the trained weights, wherever the case
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -22,6 +22,7 @@ from corrigenda.workflows.local.terms import BIAS, LENGTH, SIGNS, terms_of
 RIVALS = 10
 """How many of a contract's likeliest passages are weighed against each other."""
 KEPT_TERMS = 400
+FOCUS = 3
 SPREADS = {BIAS: (1.5, 2.0), LENGTH: (0.4, 0.0)} | dict.fromkeys(SIGNS, (0.0, 1.5))
 WORD_SPREAD, MEANING_SPREAD = (5.0, 4.0), (8.0, 5.5)
 """Prior standard deviations of a weight: towards being evidence, and towards no rather than yes."""
@@ -53,8 +54,11 @@ class Example:
         return sorted({*self.quoted(), *ranks[0].tolist(), *ranks[1][: RIVALS // 2].tolist()})
 
 
-def fit_shift(examples: Sequence[Example], *, freedom: float, margins: dict[Label, float]) -> Shift:
-    """`freedom` scales the prior's spread: trained weights deserve more trust than wording."""
+def fit_shift(
+    examples: Sequence[Example], *, freedom: float, lean: float, margins: dict[Label, float]
+) -> Shift:
+    """`freedom` scales the prior's spread, and `lean` moves its centre towards finding evidence."""
+    examples = [replace(example, odds=example.odds + lean) for example in examples]
     rivals = [example.rivals() for example in examples]
     names, terms = _gather(examples, rivals)
     blocks = [spaces(example.features) for example in examples]
@@ -63,8 +67,15 @@ def fit_shift(examples: Sequence[Example], *, freedom: float, margins: dict[Labe
     )
     spreads = [SPREADS.get(name, WORD_SPREAD) for name in names]
     spreads += [MEANING_SPREAD] * vectors.shape[1]
-    weights = _solve(examples, rivals, terms, vectors, freedom * np.array(spreads))
+    spread = freedom * np.array(spreads)
+    weights = _solve(examples, rivals, terms, vectors, spread)
+    # Evidence usually turns on a few words, so those that helped most get more room to help.
+    words = np.flatnonzero([name not in SPREADS for name in names])
+    gain = np.maximum(weights[words].mean(axis=1), 0)
+    spread[words, 0] *= 0.5 + FOCUS * (gain / gain.max(initial=1e-9)) ** 2
+    weights = _solve(examples, rivals, terms, vectors, spread)
 
+    weights[names.index(BIAS)] += lean
     ends = np.cumsum([len(names), *(space.shape[1] for space in blocks[0].values())])
     by_term, *directions = np.split(weights, ends[:-1])
     kept = np.argsort(-np.abs(by_term).max(axis=1), kind="stable")[:KEPT_TERMS]

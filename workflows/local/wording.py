@@ -27,15 +27,21 @@ from corrigenda.workflows.local.terms import Terms, terms_of
 
 STATEMENT, GIST, WORDS, TOPIC, FRAGMENT = 4.0, 5.0, 7.5, 3.5, 1.25
 """What each kind of likeness to the question adds to the log-odds that a passage is evidence."""
-THRESHOLD = 6.9
+THRESHOLD = 7.2
+CAUTION = 0.9
+"""The part of the threshold that makes wording alone miss evidence rather than claim it.
+
+A miss is corrected with a quote, which shows what evidence looks like. A false claim is corrected
+with "not mentioned", which shows far less.
+"""
 DENIAL = -2.0
 """The log-odds that evidence denies the statement, until a correction shows what does."""
 CROWDING = 0.25
 """A long contract has more passages that look like evidence by chance."""
 COMMON = 1.5
 """Words less rare than this are not searched for."""
-GUIDE = 0.5
-CONTRAST = 0.0
+CONTRAST = 0.5
+"""How far a passage that is more like the opposite than the statement turns towards no."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,12 +74,8 @@ def believe_wording(features: Features, question: Question) -> Belief:
     terms = terms_of(features)
     evidence = _likeness(features, question.title, question.statement)
     denial = np.full(len(evidence), DENIAL)
-    if question.yes:
-        evidence += GUIDE * (_likeness(features, question.title, question.yes) - evidence)
-    if question.opposite and CONTRAST:
+    if question.opposite:
         other = _likeness(features, question.title, question.opposite)
-        if question.no:
-            other += GUIDE * (_likeness(features, question.title, question.no) - other)
         denial += CONTRAST * (other - evidence)
         evidence = np.maximum(evidence, (evidence + other) / 2)
     evidence += FRAGMENT * terms.lengths - CROWDING * math.log(max(len(evidence), 1) / 50)

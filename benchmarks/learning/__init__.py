@@ -1,0 +1,1 @@
+"""What the local reader learns from corrections. See docs/learning.md."""
