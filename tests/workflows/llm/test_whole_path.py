@@ -95,7 +95,8 @@ def test_a_correction_becomes_tested_guidance_that_reaches_other_contracts(
     assert (result.outcome, result.learned) == ("adopted", (f"Follow this guidance: {RULE}",))
     assert [(move.before, move.after) for move in result.moves] == [("no", "yes")]
     # One draft, three runs of the case, its disguised copy and one replay. "Before" is cached.
-    assert result.usage.calls == 6
+    # A free-form message takes one more call to read.
+    assert result.usage.calls == (6 if message == CORRECTION else 7)
     assert (project.review(RESEARCH).answer(6).answer, len(result.tests)) == ("yes", 4)
 
 
