@@ -76,7 +76,7 @@ class Deberta:
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(_MAX_TOKENS)
         self._tokenizer.encode_special_tokens = True  # "[SEP]" in a contract is only text.
-        self._file = safe_open(folder / "model.safetensors", "numpy")
+        self._file: Any = safe_open(folder / "model.safetensors", "numpy")
         # Most of the file is this table. Read by row, it stays on disk.
         self._words = self._file.get_slice("deberta.embeddings.word_embeddings.weight")
         self._session = onnx_session(self._graph())
@@ -104,7 +104,8 @@ class Deberta:
         growth = np.log(np.maximum(abs(distance), near) / near) / np.log((reach - 1) / near)
         far = np.sign(distance) * (np.ceil(growth * (near - 1)) + near)
         rows = np.clip(np.where(abs(distance) <= near, distance, far) + span, 0, 2 * span - 1)
-        return rows.astype(np.int64)[np.subtract.outer(range(length), range(length)) + length - 1]
+        apart = np.subtract.outer(range(length), range(length))
+        return np.asarray(rows[apart + length - 1], np.int64)
 
     def _pair(self, name: str) -> tuple[Array, Array]:
         return self._file.get_tensor(f"{name}.weight").T, self._file.get_tensor(f"{name}.bias")

@@ -26,12 +26,18 @@ class Domain(NamedTuple):
     """μ̂."""
     centre: Vectors
     """The mean of its questions, by which a new question finds its domain."""
+    floor: float
+    """The DGI that nine in ten of its own pairs exceed, each left out of μ̂ in turn; at least 0."""
 
 
 @once
 def shipped() -> dict[str, Domain]:
     arrays = load_arrays((DATA / "domains.safetensors").read_bytes())
-    return {name: Domain(name, *arrays[name]) for name in sorted(arrays)}
+    return {
+        name: Domain(name, arrays[name][0], arrays[name][1], float(arrays[f"{name}.floor"][0]))
+        for name in sorted(arrays)
+        if "." not in name
+    }
 
 
 def nearest(question: Vectors) -> Domain:
@@ -52,7 +58,12 @@ def load(domain: str | Path) -> Domain:
 def build(name: str, pairs: Pairs) -> Domain:
     questions, responses = (cert.encode(texts) for texts in zip(*pairs, strict=True))
     centre = questions.mean(axis=0)
-    return Domain(name, cert.mean_direction(questions, responses), centre / np.linalg.norm(centre))
+    own = [
+        cert.dgi(*pair, cert.mean_direction(np.delete(questions, i, 0), np.delete(responses, i, 0)))
+        for i, pair in enumerate(zip(questions, responses, strict=True))
+    ]
+    direction, floor = cert.mean_direction(questions, responses), max(0, np.quantile(own, 0.1))
+    return Domain(name, direction, centre / np.linalg.norm(centre), float(floor))
 
 
 def read_pairs(path: Path) -> Pairs:
@@ -84,4 +95,5 @@ def shipped_pairs() -> dict[str, Pairs]:
 if __name__ == "__main__":
     built = [build(name, pairs) for name, pairs in shipped_pairs().items()]
     arrays = {domain.name: np.stack([domain.direction, domain.centre]) for domain in built}
+    arrays |= {f"{domain.name}.floor": np.array([domain.floor]) for domain in built}
     save_file(arrays, str(DATA / "domains.safetensors"), metadata={"encoder": cert.MODEL})

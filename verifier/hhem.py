@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 from corrigenda.core.errors import ModelError
 from corrigenda.verifier.hub import fetch
@@ -43,7 +44,7 @@ class Hhem:
         self._tokenizer = AutoTokenizer.from_pretrained(foundation)
         config = T5Config.from_pretrained(foundation)
         config.num_labels = 2
-        self._model = T5ForTokenClassification(config)
+        self._model: Any = T5ForTokenClassification(config)
         weights = {k.removeprefix("t5."): v for k, v in load_file(folder / FILES[1]).items()}
         weights["transformer.encoder.embed_tokens.weight"] = weights["transformer.shared.weight"]
         # A lax load would leave random weights behind without a word.

@@ -124,17 +124,17 @@ def _without_source(question: str, response: str, domain: str | Path | None) -> 
     started = time.perf_counter()
     parts = cert.encode(windows(response, _ENCODER_WIDTH))
     dgi = min(cert.dgi(asked, part, chosen.direction) for part in parts)
-    usual = dgi >= PUBLISHED.dgi
-    finding = (
-        "The response moves from the question as correct answers do, but nothing checked it."
-        if usual
-        else "The response does not move from the question as correct answers do."
-    )
+    if dgi >= PUBLISHED.dgi:
+        finding = "DGI passes, but nothing has checked what the response says."
+    elif dgi > chosen.floor:
+        finding = "DGI is under its published threshold, as it is for many correct answers."
+    else:
+        finding = "The response departs from the question as few correct answers do."
     return Score(
-        verdict="review" if usual else "ungrounded",
+        verdict="review" if dgi > min(chosen.floor, PUBLISHED.dgi) else "ungrounded",
         explanation=f"{finding} {_WEAK}",
         dgi=round(dgi, 4),
         domain=chosen.name,
-        thresholds={"dgi": PUBLISHED.dgi},
+        thresholds={"dgi": PUBLISHED.dgi, "dgi_floor": round(chosen.floor, 4)},
         seconds={"dgi": time.perf_counter() - started},
     )

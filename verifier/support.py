@@ -82,7 +82,9 @@ class _Windowed:
 
     def score(self, pairs: Sequence[Pair]) -> list[float]:
         parts = [[(part, encodable(claim)) for part in windows(encodable(p))] for p, claim in pairs]
-        todo = sorted({pair for part in parts for pair in part}, key=lambda p: (len("".join(p)), p))
+        todo = sorted(
+            {pair for part in parts for pair in part}, key=lambda p: (-len("".join(p)), p)
+        )
         scores: dict[Pair, float] = {}
         for start in range(0, len(todo), self._batch):
             batch = todo[start : start + self._batch]

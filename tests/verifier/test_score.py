@@ -64,7 +64,7 @@ def test_blank_input_is_an_error(texts):
 def test_without_a_source_dgi_picks_a_domain_and_admits_its_weakness():
     result = score("Can a landlord keep my deposit?", "Only for unpaid rent or damage.")
     assert (result.domain, result.sgi, result.support) == ("real-estate", None, None)
-    assert "weak" in result.explanation
+    assert result.verdict == "review" and "weak" in result.explanation
     assert score("What is a lien?", "What is a lien?").verdict == "ungrounded"
 
 
@@ -72,7 +72,9 @@ def test_the_shipped_directions_are_those_of_the_shipped_pairs():
     pairs = domains.shipped_pairs()
     assert len(pairs) == 8 and list(pairs) == list(domains.shipped())
     for name, some in pairs.items():
-        assert domains.build(name, some).direction @ domains.load(name).direction > 0.9999
+        built, shipped = domains.build(name, some), domains.load(name)
+        assert built.direction @ shipped.direction > 0.9999
+        assert built.floor == pytest.approx(shipped.floor, abs=1e-3)
 
 
 def test_a_users_pairs_make_a_direction(tmp_path):

@@ -10,6 +10,7 @@ import pytest
 
 from corrigenda.core.errors import ModelError
 from corrigenda.verifier import nli, support
+from corrigenda.verifier.calibration import log_odds
 from corrigenda.verifier.hub import fetch
 from corrigenda.verifier.support import STAND_IN, load_support_model
 from corrigenda.verifier.windows import split, windows
@@ -21,6 +22,7 @@ PAIRS = [
     (CLAUSE, "The Recipient may keep the documents."),
     (CLAUSE, "The documents may have to be returned quickly."),
     (CLAUSE, "Someone asks for the papers in a letter."),
+    ("The fee is due in May. [SEP] The fee is due in June.", "The fee is due in June."),
     # Long enough for distances that share a row of the position table.
     (f"{CLAUSE} {FILLER * 15}", "Documents must be returned."),
     (f"{CLAUSE} {FILLER * 15}", "Documents are never returned."),
@@ -36,7 +38,9 @@ def test_the_fast_stand_in_agrees_with_transformers(model):
     folder = fetch(STAND_IN, nli.FILES, revision=support.STAND_IN_REVISION)
     expected = load_support_model(str(folder)).score(PAIRS)
     assert min(expected) < 0.01 and max(expected) > 0.9
-    assert model.score(PAIRS) == pytest.approx(expected, abs=0.03, rel=0.15)
+    # Rounding to 8 bits moves the log-odds, which span some 14 here, by a fraction of one.
+    found = [log_odds(score) for score in model.score(PAIRS)]
+    assert found == pytest.approx([log_odds(score) for score in expected], abs=1)
 
 
 def test_a_score_depends_on_neither_the_batch_nor_the_threads(model, monkeypatch):
