@@ -7,7 +7,7 @@ of them and their projections never change. A test holds it to transformers' own
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -76,7 +76,7 @@ class Deberta:
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(_MAX_TOKENS)
         self._tokenizer.encode_special_tokens = True  # "[SEP]" in a contract is only text.
-        self._file: Any = safe_open(folder / "model.safetensors", "numpy")
+        self._file = cast(Any, safe_open(folder / "model.safetensors", "numpy"))
         # Most of the file is this table. Read by row, it stays on disk.
         self._words = self._file.get_slice("deberta.embeddings.word_embeddings.weight")
         self._session = onnx_session(self._graph())

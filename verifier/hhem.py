@@ -44,12 +44,12 @@ class Hhem:
         self._tokenizer = AutoTokenizer.from_pretrained(foundation)
         config = T5Config.from_pretrained(foundation)
         config.num_labels = 2
-        self._model: Any = T5ForTokenClassification(config)
+        model: Any = T5ForTokenClassification(config)
         weights = {k.removeprefix("t5."): v for k, v in load_file(folder / FILES[1]).items()}
         weights["transformer.encoder.embed_tokens.weight"] = weights["transformer.shared.weight"]
         # A lax load would leave random weights behind without a word.
-        self._model.load_state_dict(weights, strict=True)
-        self._model.eval().to(device())
+        model.load_state_dict(weights, strict=True)
+        self._model = model.eval().to(device())
 
     def __call__(self, pairs: list[tuple[str, str]]) -> list[float]:
         import torch

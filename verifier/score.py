@@ -1,7 +1,8 @@
 """CERT and HHEM on any question and response."""
 
+import math
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -41,6 +42,7 @@ _WEAK = (
 )
 # MiniLM reads 256 tokens; this many characters of legal English fit in them.
 _ENCODER_WIDTH = 900
+_STEP = 4
 _chosen = once(choose_support_model)
 
 
@@ -98,7 +100,8 @@ def _with_source(question: str, response: str, source: str, model: SupportModel)
     embedded = time.perf_counter()
     # "Yes." and the like claim nothing alone, so they are judged only if they are all there is.
     claims = [claim for claim in split(response) if len(claim.split()) > 2] or parts
-    support, passage = min(_best(model, sources, claim) for claim in claims)
+    ranked = ([sources[i] for i in (-vectors @ v).argsort()] for v in cert.encode(claims))
+    support, passage = _weakest(model, claims, ranked)
     verdict, explanation = _WITH_SOURCE[sgi >= PUBLISHED.sgi, support >= PUBLISHED.support]
     return Score(
         verdict=verdict,
@@ -112,8 +115,20 @@ def _with_source(question: str, response: str, source: str, model: SupportModel)
     )
 
 
-def _best(model: SupportModel, sources: Sequence[str], claim: str) -> tuple[float, str]:
-    return max(zip(model.score([(source, claim) for source in sources]), sources, strict=True))
+def _weakest(
+    model: SupportModel, claims: Sequence[str], ranked: Iterable[Sequence[str]]
+) -> tuple[float, str]:
+    """The lowest of the claims' best scores, given each claim's windows, likeliest first."""
+    weakest = math.inf, ""
+    for claim, sources in zip(claims, ranked, strict=True):
+        best = -math.inf, ""
+        for start in range(0, len(sources), _STEP):
+            some = sources[start : start + _STEP]
+            best = max(best, *zip(model.score([(s, claim) for s in some]), some, strict=True))
+            if best >= weakest:  # This claim is not the weakest, whatever its other windows say.
+                break
+        weakest = min(weakest, best)
+    return weakest
 
 
 def _without_source(question: str, response: str, domain: str | Path | None) -> Score:

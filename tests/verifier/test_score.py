@@ -50,6 +50,23 @@ def test_a_long_source_is_read_to_its_end():
     assert result.verdict == "grounded" and SOURCE in result.passage
 
 
+def test_support_is_the_worst_sentences_best_window_though_not_every_pair_is_scored():
+    class Lookup:
+        name, calls = "lookup", 0
+
+        def score(self, pairs):
+            self.calls += len(pairs)
+            known = {"Fees are due.": ("Item 3 ", 0.6), "Goods are sent.": ("Item 398 ", 0.4)}
+            wanted = [known.get(claim, ("Item", 0.9)) for _, claim in pairs]
+            return [s if w in p else 0.1 for (p, _), (w, s) in zip(pairs, wanted, strict=True)]
+
+    source = " ".join(f"Item {n} is listed here." for n in range(400))
+    model, response = Lookup(), "Fees are due. Goods are sent." + " Items are listed." * 10
+    result = score(QUESTION, response, source, support_model=model)
+    assert result.support == 0.4 and "Item 398 " in result.passage
+    assert model.calls < 80
+
+
 def test_one_false_sentence_is_not_hidden_by_true_ones():
     result = judge(f"{RIGHT} The Recipient must pay a penalty of one million euros.")
     assert result.verdict == "review" and result.support < 0.1
