@@ -22,7 +22,7 @@ types:
 	cp -Rp $(FOLDERS) "$$tree/corrigenda/" && cd "$$tree" && \
 	"$(abspath $(BIN))/mypy" --config-file "$(CURDIR)/pyproject.toml" \
 		--cache-dir "$(CURDIR)/.mypy_cache" -p corrigenda && \
-	"$(abspath $(BIN))/lint-imports" --no-cache --config "$(CURDIR)/pyproject.toml"
+	"$(abspath $(BIN))/lint-imports" --no-cache "$(CURDIR)/pyproject.toml"
 
 format: install
 	$(BIN)/ruff check --fix .
