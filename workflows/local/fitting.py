@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 from scipy.optimize import minimize
 
@@ -138,6 +139,6 @@ def _solve(
     return weights(minimize(loss, start, jac=True, method="L-BFGS-B", options=options).x)
 
 
-def _right_choices(example: Example, rows: list[int]) -> Array:
+def _right_choices(example: Example, rows: list[int]) -> NDArray[np.bool_]:
     quoted = example.quoted() or rows
     return np.outer(np.isin(rows, quoted), [answer in example.answers for answer in LABELS[:2]])
