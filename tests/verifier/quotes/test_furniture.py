@@ -22,6 +22,7 @@ BREAKS = [
     "\n2 of 7\n\f",
     "\n[Page 2]\n",
     "\n2 | P a g e\n",
+    "\nPage | 2\n",
     "\n\nCONFIDENTIAL\n\n",
     "\n\nii\n\f",
     "\n\nA-2\n\f",

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from corrigenda.verifier.quotes.furniture.lines import Line, beside_break, is_blank
 
-PAGE = r"(?:page|pg\.?|seite|página|pagina)\s*\d{1,4}(?:\s*(?:of|/|von|de|sur|di)\s*\d{1,4})?"
+PAGE = r"(?:page|pg\.?|seite|página|pagina)[\s|]*\d{1,4}(?:\s*(?:of|/|von|de|sur|di)\s*\d{1,4})?"
 _PAGE_LINE = re.compile(
     rf"""[-–—\[(|*_= ]* (?: {PAGE} | \d{{1,4}}\ *\|\ *p\ ?a\ ?g\ ?e | page\ break ) [-–—\])|*_= ]*
     | [-–—]\ *(?:\d{{1,3}}|[ivx]{{1,5}})\ *[-–—] | <page>\ *\d{{0,4}}
