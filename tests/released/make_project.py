@@ -1,0 +1,85 @@
+"""Makes a project with every kind of record in it, for later releases to open.
+
+python -m tests.released.make_project NAME
+"""
+
+import json
+import os
+import sys
+from pathlib import Path
+
+from corrigenda import Contract, Correction, Cue, Guidance, Precedent, Step
+from corrigenda.core.changes import Change
+from corrigenda.memory.database import now
+from tests.support.samples import CONSENT, CORRECTION, SAMPLES, new_project
+
+PROJECTS = Path(__file__).with_name("projects")
+
+
+def contents(project):
+    """All that a user stored, as the public API gives it."""
+
+    def dump(records, **options):
+        return [record.model_dump(mode="json", **options) for record in records]
+
+    # A later reader or gate outdates the answers, and that is no loss.
+    outdated = {"outdated": True, "workflow": True, "answers": {"__all__": {"outdated"}}}
+    return {
+        "playbook": project.playbook.model_dump(mode="json"),
+        "contracts": dump(project.contract(row.contract) for row in project.grid()),
+        "reviews": dump(project.reviews(), exclude=outdated),
+        "cases": dump(project.cases(withdrawn=True)),
+        "pending": dump(project.pending()),
+        "conflicts": dump(project.conflicts()),
+        "log": dump(project.log(), exclude={"learned"}),
+        "lessons": {id: dump(lessons) for id, lessons in project.workflow().lessons.items()},
+    }
+
+
+def make(folder):
+    def sample(name):
+        return project.read(SAMPLES / name).model_copy(update={"name": name})
+
+    with new_project(folder) as project:
+        acquisition, mutual, research, supplier = map(
+            sample, sorted(p.name for p in SAMPLES.iterdir())
+        )
+        twin = Contract(name="twin.txt", text=f"Second copy.\n\n{supplier.text}")
+        for contract in (acquisition, mutual, research, supplier):
+            project.review(contract)
+        project.approve(mutual, [4, 5, 7], by="associate")
+        project.correct(supplier, CORRECTION, by="partner")
+        project.correct(
+            twin, Correction(question=6, answer="no", quotes=(CONSENT,)), by="associate"
+        )
+        project.correct(supplier, 'Question 17 needs to be "not mentioned".', by="partner")
+        project.undo(by="partner")
+        project.correct(research, "Q14 no, because of a side letter", only_here=True, by="partner")
+        project.correct(acquisition, "Q16 yes", pending=True, by="agent")
+        gone = Contract(name="gone.txt", text="The Recipient shall not make any copy.")
+        project.correct(gone, "Q14 yes", by="partner")
+        project.forget(gone, by="partner")
+        _add_worded_lessons(project, project.approve(supplier, [14], by="partner")[0].case)
+        project.review(research)
+        (folder / "contents.json").write_text(json.dumps(contents(project), indent=0) + "\n")
+        project.workspace.store.db.scrub()
+    for lock in folder.glob(".*.lock"):
+        lock.unlink()
+
+
+def _add_worded_lessons(project, case):
+    """The kinds that a language model would draft, so that their format is kept as well."""
+    lessons = (
+        Guidance(words="Copying that needs consent is not allowed.", cases=(case,)),
+        Cue(words="reproduce", cases=(case,)),
+        Precedent(passage="The Recipient shall make no copy.", answer="no", cases=(case,)),
+        Step(when="yes", look_for="a consent condition", then="no", cases=(case,)),
+    )
+    workflow = project.workflow().with_lessons("nda-17", lessons)
+    change = Change(kind="learned", question="nda-17", case=case, by="partner", at=now())
+    project.workspace.append(workflow.model_copy(update={"number": workflow.number + 1}), change)
+
+
+if __name__ == "__main__":
+    os.environ["CORRIGENDA_USER"] = "associate"
+    make(PROJECTS / sys.argv[1])
