@@ -74,7 +74,7 @@ def draw_chart(rows: Rows) -> str:
 
     total = f"{rows[0].answers:,}"
     extracting = [own[0].arm for own in arms if own[0].invented_by_construction]
-    whose = "these arms" if len(extracting) == len(arms) > 1 else ", ".join(extracting)
+    whose = ["every arm"] if len(extracting) == len(arms) > 1 else extracting
     panels = [
         panel(
             "Accuracy",
@@ -91,7 +91,7 @@ def draw_chart(rows: Rows) -> str:
             "Invented citations",
             f"delivered, of {total} answers",
             lambda own: [row.invented for row in own],
-            note=("0 by construction:", whose, "can only copy passages") if extracting else (),
+            note=("0 by construction for", ", ".join(whose)) if extracting else (),
         ),
     ]
     shown = checkpoints[:: math.ceil(len(checkpoints) / 9)]
