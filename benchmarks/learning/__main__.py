@@ -1,6 +1,6 @@
 """What the local reader fixes and breaks on unseen contracts as a lawyer corrects it.
 
-    python -m benchmarks.learning [SETTING...] [--orders 5] [--playbook nda] [--detectors]
+    python -m benchmarks.learning [SETTING...] [--orders 5] [--playbook nda]
 
 It reads the public data from $CORRIGENDA_DATA. Untrained settings use each data set's own bare
 statements unless --playbook names another wording of the same questions.
@@ -39,7 +39,7 @@ def settings(data: Path, options: argparse.Namespace) -> dict[str, Callable[[int
     train, dev = (load_dataset(data / f"contractnli/{x}.json") for x in ("train", "dev"))
     teach, probe = (load_dataset(data / f"cuad/{x}.json") for x in ("teach", "probe"))
     playbook = load_playbook(options.playbook) if options.playbook else train.playbook
-    course = partial(Course, detectors=options.detectors)
+    course = partial(Course, detectors=options.detectors, all_quotes=options.all_quotes)
     pool = [each for each in train.examples if each.contract.name != NEAR_COPY]
     ndas = partial(course, playbook, pool, dev.examples)
     shipped = partial(course, load_playbook("nda"), pool, dev.examples)
@@ -77,6 +77,7 @@ def main() -> None:
     parser.add_argument("--orders", type=int, default=5)
     parser.add_argument("--playbook")
     parser.add_argument("--detectors", action="store_true", help="run them on the probes too")
+    parser.add_argument("--all-quotes", action="store_true", help="not only the longest")
     options = parser.parse_args()
     if "CORRIGENDA_DATA" not in os.environ:
         parser.error("set CORRIGENDA_DATA to the folder of public data sets")

@@ -31,6 +31,7 @@ class Office:
     project: Project
     detectors: bool = False
     """Whether probes also run the detectors, which may block an answer but never change one."""
+    all_quotes: bool = False
     results: list[CorrectionResult] = field(default_factory=list)
 
     @property
@@ -43,8 +44,9 @@ class Office:
         return [q for q, given in pairs if given.answer != example.truths[q.id].answer]
 
     def correct(self, example: Example, question: Question, truth: Truth) -> CorrectionResult:
-        """She quotes one passage, the longest of the labelled evidence, and gives no reason."""
-        spans = sorted(truth.evidence, key=lambda span: span[0] - span[1])[:1]
+        """She quotes the longest passage of the labelled evidence, or all, and gives no reason."""
+        spans = sorted(truth.evidence, key=lambda span: span[0] - span[1])
+        spans = spans if self.all_quotes else spans[:1]
         correction = Correction(
             question=question.number,
             answer=truth.answer,
@@ -80,6 +82,7 @@ def open_office(
     trained: bool = False,
     untested: bool = False,
     detectors: bool = False,
+    all_quotes: bool = False,
 ) -> Iterator[Office]:
     with TemporaryDirectory() as folder:
         Project.init(
@@ -88,7 +91,7 @@ def open_office(
         with Project(folder, cache=CACHE, untested=untested) as project:
             for example in stored:
                 project.add(example.contract)
-            yield Office(project, detectors)
+            yield Office(project, detectors, all_quotes)
 
 
 def labels(examples: Sequence[Example], questions: Sequence[Question]) -> Answers:

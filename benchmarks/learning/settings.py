@@ -33,6 +33,7 @@ class Course:
     unlabelled: Sequence[Example] = ()
     """Where the stored contracts come from, if not from the end of the teaching order."""
     detectors: bool = False
+    all_quotes: bool = False
 
     @property
     def order(self) -> list[Example]:
@@ -43,7 +44,12 @@ class Course:
     ) -> AbstractContextManager[Office]:
         stored = (self.unlabelled or self.order[TAUGHT:])[::-1][: self.stored]
         return open_office(
-            self.playbook, stored, trained=trained, untested=untested, detectors=self.detectors
+            self.playbook,
+            stored,
+            trained=trained,
+            untested=untested,
+            detectors=self.detectors,
+            all_quotes=self.all_quotes,
         )
 
     def right(self, office: Office) -> NDArray[np.bool_]:

@@ -16,7 +16,7 @@ TRAINED_FREEDOM = 0.25
 """Weights that rest on hundreds of contracts give way to one case less than wording does."""
 CAUTIOUS: dict[Label, float] = {"yes": 0.35, "no": 0.4, "not mentioned": 0.55}
 """An answer without a quote does not even show what evidence looks like, so it needs more."""
-LEAST, MOST = 0.25, 0.4
+LEAST, EACH, MOST = 0.15, 0.04, 0.45
 
 
 def margins(study: Study) -> dict[Label, float]:
@@ -25,8 +25,7 @@ def margins(study: Study) -> dict[Label, float]:
     if study.trained or study.one_sided:
         return CAUTIOUS
     # The more cases stand behind the present answers, the more it takes to move one.
-    count = len(study.cases)
-    return dict.fromkeys(LABELS, round(min(max(0.5 * count / (count + 4), LEAST), MOST), 3))
+    return dict.fromkeys(LABELS, round(min(max(EACH * len(study.cases), LEAST), MOST), 2))
 
 
 def refit(study: Study, lessons: Lessons, stress: Mapping[int, float]) -> Refit | None:
