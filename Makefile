@@ -32,11 +32,12 @@ install: $(VENV)/installed
 
 # On Linux, PyPI's torch brings gigabytes of CUDA, so a CPU build is tried first.
 $(VENV)/installed: pyproject.toml
-	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet --upgrade pip
-	$(BIN)/pip install --quiet --no-deps --no-index $(TORCH) 2>/dev/null \
+	@echo "Installing into $(VENV); this takes a few minutes."
+	@$(PYTHON) -m venv $(VENV)
+	@$(BIN)/pip install --quiet --upgrade pip
+	@$(BIN)/pip install --quiet --no-deps --no-index $(TORCH) 2>/dev/null \
 		|| $(BIN)/pip install --quiet --no-deps --retries 0 --timeout 10 \
 			--index-url https://download.pytorch.org/whl/cpu $(TORCH) \
 		|| echo "No CPU build of torch was found; taking PyPI's."
-	$(BIN)/pip install --quiet --editable '.[dev,queue]'
-	touch $@
+	@$(BIN)/pip install --quiet --editable '.[dev,queue]'
+	@touch $@

@@ -67,7 +67,7 @@ def _quotes(ws: Workspace) -> str:
             faults.append(f"{name}: {str(error).partition(', so nothing')[0]}")
     if faults:
         raise StoreError(f"{'; '.join(faults[:10])} ({len(faults)} of {len(names)} contracts).")
-    return f"all {quotes} are their contracts' own text, in {len(names)} contracts"
+    return f"{quotes} of {quotes} are the contract's own text (contracts checked: {len(names)})"
 
 
 def _workflow(ws: Workspace) -> str:
