@@ -131,6 +131,11 @@ class Failure(Record):
     error: str
 
 
+def percent(confidence: float) -> str:
+    """Rounded down, so that 89.6% never reads as the 90% that would pass."""
+    return f"{int(round(confidence * 100, 6))}%"
+
+
 def overlap(these: Iterable[Quote], those: Iterable[Quote]) -> bool:
     others = list(those)
     return any(a.start < b.end and b.start < a.end for a in these for b in others)

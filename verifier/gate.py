@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from corrigenda.core.answers import Label, Quote, Scores, Status
+from corrigenda.core.answers import Label, Quote, Scores, Status, percent
 from corrigenda.core.base import digest
 from corrigenda.core.cache import Cache
 from corrigenda.core.contract import Contract
@@ -108,8 +108,8 @@ class Gate:
         support = self._support(claim, signals)
         blocked, reasons = self._findings(claim, signals, support)
         if claim.confidence < (needed := self.calibration.confidence):
-            percent = int(round(claim.confidence * 100, 6))
-            reasons.append(f"The reader is only {percent}% sure, and passing needs {needed:.0%}.")
+            sure = percent(claim.confidence)
+            reasons.append(f"The reader is only {sure} sure, and passing needs {needed:.0%}.")
         reasons += claim.doubts
         scores = Scores(sgi=signals.sgi, support=support, support_model=self.support_model)
         status: Status = "blocked" if blocked else "needs_review" if reasons else "passed"

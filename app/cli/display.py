@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from corrigenda.cli.output import count, out, plain, say
-from corrigenda.core.answers import Answer, Move, Quote, Review, Usage
+from corrigenda.core.answers import Answer, Move, Quote, Review, Usage, percent
 from corrigenda.core.changes import Check
 from corrigenda.core.question import Playbook
 from corrigenda.project.results import Confirmation, Conflict, CorrectionResult, Withdrawal
@@ -25,11 +25,6 @@ def cite(quote: Quote, limit: int | None = None) -> str:
     return f"“{plain(quote.text, limit=limit)}”" + (f" ({', '.join(place)})" if place else "")
 
 
-def _sure(confidence: float) -> str:
-    """Rounded down, as the gate does, so that 89.6% never reads as the 90% that would pass."""
-    return f"{int(round(confidence * 100, 6))}% sure"
-
-
 def show_review(review: Review, playbook: Playbook) -> None:
     table = Table(title=plain(review.file, "bold"), title_justify="left", box=box.SIMPLE_HEAD)
     table.add_column("#", justify="right", no_wrap=True)
@@ -38,7 +33,7 @@ def show_review(review: Review, playbook: Playbook) -> None:
     table.add_column("Status", no_wrap=True)
     table.add_column("Evidence")
     for answer in review.answers:
-        sure = "" if answer.status == "confirmed" else f"\n{_sure(answer.confidence)}"
+        sure = "" if answer.status == "confirmed" else f"\n{percent(answer.confidence)} sure"
         table.add_row(
             str(answer.question),
             plain(playbook.question(answer.id).title),
@@ -86,7 +81,10 @@ def show_moves(heading: str, moves: Iterable[Move]) -> None:
         before, after = move.before or "withheld", move.after or "withheld"
         change = after if before == after else f"{before} → {after}"
         name = Path(move.file).name
-        say(f"{name}, question {move.question}: {change} ({_sure(move.confidence)})", indent=4)
+        say(
+            f"{name}, question {move.question}: {change} ({percent(move.confidence)} sure)",
+            indent=4,
+        )
         if move.passage:
             say(cite(move.passage, 300), "dim", indent=6)
 

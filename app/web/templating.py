@@ -5,7 +5,7 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from corrigenda.core.answers import LABELS
+from corrigenda.core.answers import LABELS, percent
 from corrigenda.export import words
 
 OUTCOMES = {
@@ -39,7 +39,7 @@ def templates() -> Environment:
         "counted": words.count,
         "day": day,
         "moment": lambda at: f"{day(at)}, {datetime.fromisoformat(at):%H:%M} UTC",
-        "percent": lambda share: f"{share:.0%}",
+        "percent": percent,
         "place": words.place,
         "short": words.short_name,
     }
