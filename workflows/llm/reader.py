@@ -11,9 +11,9 @@ from corrigenda.workflows.lessons import Guidance, Precedent, Step
 from corrigenda.workflows.llm import prompts
 from corrigenda.workflows.llm.chat import Chat
 from corrigenda.workflows.llm.interview import Interview
-from corrigenda.workflows.llm.precedents import find_precedent
 from corrigenda.workflows.llm.reply import MAX_QUOTES, Reading
 from corrigenda.workflows.llm.settings import LLMSettings
+from corrigenda.workflows.precedents import find_precedent
 from corrigenda.workflows.reader import Reader, Task
 
 CLEAN = 0.9

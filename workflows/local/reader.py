@@ -11,7 +11,6 @@ from corrigenda.core.contract import Contract, Span
 from corrigenda.core.question import Question
 from corrigenda.verifier.embedding import ENCODER
 from corrigenda.workflows.lessons import Precedent
-from corrigenda.workflows.llm.precedents import find_precedent
 from corrigenda.workflows.local.belief import Belief
 from corrigenda.workflows.local.deciding import Decision, decide
 from corrigenda.workflows.local.features import Features, read_features
@@ -19,6 +18,7 @@ from corrigenda.workflows.local.lexicon import lexicon, stems
 from corrigenda.workflows.local.steps import run_step
 from corrigenda.workflows.local.terms import terms_of
 from corrigenda.workflows.local.wording import believe_wording
+from corrigenda.workflows.precedents import find_precedent
 from corrigenda.workflows.reader import Task
 from corrigenda.workflows.workflow import steps_in
 

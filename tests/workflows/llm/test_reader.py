@@ -11,7 +11,7 @@ from corrigenda.workflows.asking import rehearse
 from corrigenda.workflows.lessons import Guidance, Precedent, Step
 from corrigenda.workflows.llm import LLMSettings, OpenAIReader
 from corrigenda.workflows.llm.parts import most_tokens, parts
-from corrigenda.workflows.llm.precedents import find_precedent
+from corrigenda.workflows.precedents import find_precedent
 from corrigenda.workflows.reader import Task
 from tests.support.model_server import ModelServer, Reply, answering, entry, failure
 
