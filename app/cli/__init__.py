@@ -12,6 +12,7 @@ from corrigenda.cli.base import app, close_projects
 from corrigenda.cli.output import show_notices, warn
 from corrigenda.core.errors import CorrigendaError
 
+INTERRUPTED = 130
 FIRST = ("setup", "review", "files", "correct", "withdraw", "history")
 """The order of `--help`; the other modules follow."""
 
@@ -27,6 +28,13 @@ def main(argv: Sequence[str] | None = None) -> None:
     show_notices()
     try:
         load_commands()(args=argv, prog_name="corrigenda")
+    except SystemExit as stopped:
+        if stopped.code == INTERRUPTED:
+            # Python would wait at exit for threads that may be minutes into a model call.
+            close_projects()
+            sys.stdout.flush()
+            os._exit(INTERRUPTED)
+        raise
     except CorrigendaError as error:
         warn(f"Error: {error}")
         sys.exit(1)

@@ -1,13 +1,17 @@
 import os
 import shutil
+import signal
 import subprocess
+import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
 from corrigenda import Project
 from corrigenda.core.errors import StoreError
 from tests.support import faults
+from tests.support.model_server import ModelServer, Reply
 from tests.support.samples import (
     COMMAND,
     CORRECTION,
@@ -35,6 +39,25 @@ def test_a_killed_batch_resumes_without_doing_anything_twice(project):
     resumed = run_command(*args)
     assert (resumed.out.startswith(first), len(resumed.lines)) == (True, 4)
     assert project.workspace.store.db.value("SELECT count(*) FROM reviews") == 4
+
+
+def test_ctrl_c_does_not_wait_for_a_model_call(project):
+    asked = threading.Event()
+
+    def slow(request):
+        asked.set()
+        return Reply(delay=600)
+
+    with ModelServer(slow) as server:
+        project.configure(reader="openai", openai={"base_url": server.url})
+        command = [*COMMAND, "review", str(SUPPLIER), "--project", str(project.folder)]
+        # A test run in the background would pass on its deafness to Ctrl-C.
+        listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+        with subprocess.Popen(command, preexec_fn=listen) as review:
+            assert asked.wait(120)
+            review.send_signal(signal.SIGINT)
+            assert review.wait(60) == 130
+    assert project.grid() == []
 
 
 def test_several_processes_writing_at_once_all_succeed(tmp_path):
