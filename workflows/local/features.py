@@ -14,6 +14,8 @@ from corrigenda.verifier.embedding import DIMENSIONS, ENCODER, Vectors, embed
 
 REMEMBERED_PASSAGES = 20_000
 """About 200 NDAs, so that replaying a change on stored contracts reads nothing twice."""
+REMEMBERED_NEW = 80
+"""A batch reads each contract once, and a correction replays only the newest, so few are kept."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +25,10 @@ class Features:
     """A unit vector for the `words` of each passage."""
 
 
-_recent: OrderedDict[tuple[str, tuple[Span, ...]], Features] = OrderedDict()
+_Key = tuple[str, tuple[Span, ...]]
+_recent: OrderedDict[_Key, Features] = OrderedDict()
+_new: set[_Key] = set()
+"""Those of `_recent` that had never been read before."""
 _lock = threading.Lock()
 
 
@@ -35,12 +40,9 @@ def read_features(contract: Contract, cache: Cache) -> Features:
             _recent.move_to_end(key)
             return _recent[key]
     found = passages(contract)
-    features = Features(found, _vectors(contract, [passage.words for passage in found], cache))
-    with _lock:
-        _recent[key] = features
-        held = sum(len(each.passages) + 1 for each in _recent.values())
-        while held > REMEMBERED_PASSAGES and len(_recent) > 1:
-            held -= len(_recent.popitem(last=False)[1].passages) + 1
+    vectors, new = _vectors(contract, [passage.words for passage in found], cache)
+    features = Features(found, vectors)
+    _remember(key, features, new=new)
     return features
 
 
@@ -48,17 +50,36 @@ def forget_features() -> None:
     """Drop the recently read contracts from memory, so that an erased one is not among them."""
     with _lock:
         _recent.clear()
+        _new.clear()
     forget_passages()
 
 
-def _vectors(contract: Contract, texts: list[str], cache: Cache) -> Vectors:
+def _remember(key: _Key, features: Features, *, new: bool) -> None:
+    with _lock:
+        _recent[key] = features
+        if new:
+            _new.add(key)
+        if len(_new) > REMEMBERED_NEW:
+            _drop(next(each for each in _recent if each in _new))
+        held = sum(len(each.passages) + 1 for each in _recent.values())
+        while held > REMEMBERED_PASSAGES and len(_recent) > 1:
+            held -= len(_drop(next(iter(_recent))).passages) + 1
+
+
+def _drop(key: _Key) -> Features:
+    _new.discard(key)
+    return _recent.pop(key)
+
+
+def _vectors(contract: Contract, texts: list[str], cache: Cache) -> tuple[Vectors, bool]:
+    """The vectors, and whether `cache` lacked them."""
     # Keyed by the passages themselves, so that a better splitter never meets stale vectors.
     key = f"vectors-1-{digest(ENCODER, texts)}"
-    stored = cache.get(contract.id, key)
+    stored, new = cache.get(contract.id, key), False
     if stored is None or len(stored) != len(texts) * DIMENSIONS * 2:
-        stored = np.array(_embed_new(texts), "<f2").tobytes()
+        stored, new = np.array(_embed_new(texts), "<f2").tobytes(), True
         cache.put(contract.id, key, stored)
-    return np.frombuffer(stored, "<f2").astype(np.float32).reshape(len(texts), DIMENSIONS)
+    return np.frombuffer(stored, "<f2").astype(np.float32).reshape(len(texts), DIMENSIONS), new
 
 
 def _embed_new(texts: list[str]) -> list[Vectors]:

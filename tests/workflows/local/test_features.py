@@ -45,6 +45,19 @@ def test_only_the_most_recent_contracts_stay_in_memory(embedded, monkeypatch):
     assert read_features(CONTRACT, cache) is not first
 
 
+def test_a_batch_keeps_only_its_newest_and_pushes_out_none_that_came_back(embedded, monkeypatch):
+    monkeypatch.setattr(features, "REMEMBERED_NEW", 2)
+    cache = MemoryCache()
+    read_features(CONTRACT, cache)
+    forget_features()
+    returned = read_features(CONTRACT, cache)
+    batch = [Contract(text=f"It lasts {years} years.") for years in range(2, 6)]
+    read = [read_features(each, cache) for each in batch]
+    kept = [read_features(each, cache) is was for each, was in zip(batch, read, strict=True)]
+    assert kept == [False, False, True, True]
+    assert read_features(CONTRACT, cache) is returned
+
+
 def test_a_redraft_has_only_its_new_passages_embedded(embedded):
     redraft = Contract(text="Samples are lent. Notices are written.")
     read_features(CONTRACT, MemoryCache())
