@@ -37,6 +37,7 @@ from corrigenda.workflows.local import LocalReader
 from corrigenda.workflows.local.features import read_features
 from corrigenda.workflows.local.trained import load_weights
 from corrigenda.workflows.reader import Task
+from corrigenda.workflows.relevance import with_relevance
 
 WRONG = ("swapped", "random quote", "another answer's quote")
 
@@ -86,7 +87,7 @@ def held(gate, rows, *statuses):
 
 
 def report(title, gate, rows):
-    print(f"\n{title}: kept from passing by the detectors alone")
+    print(f"\n{title}: kept from passing at full confidence")
     for kind, some in rows.items():
         print(f"  {kind:24}{held(gate, some)}, blocked {held(gate, some, 'blocked').count}")
     for answer in ("yes", "no"):
@@ -228,7 +229,11 @@ def main(cache=None):
             ("CUAD's bare statements", load_dataset(data / "cuad/probe.json")),
         ):
             claims = [labelled(example, dataset.playbook.questions) for example in dataset.examples]
-            report(title, gate, measure(gate, claims))
+            rows = measure(gate, claims)
+            report(title, gate, rows)
+            for some in rows.values():
+                some[:] = [(c, with_relevance(gate, c, claim), s) for c, claim, s in some]
+            report(f"{title}, with the relevance check", gate, rows)
     return 0 if met else 1
 
 

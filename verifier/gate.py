@@ -65,7 +65,7 @@ class Gate:
         calibration: Calibration | None = None,
         cache: Cache | None = None,
     ) -> None:
-        self._model, self._given, self._cache = support_model, calibration, cache
+        self._model, self._given, self.cache = support_model, calibration, cache
         self.support_model = name_of(support_model)
         if calibration and calibration.support_model not in (None, self.support_model):
             raise ModelError(
@@ -87,7 +87,7 @@ class Gate:
     def detectors(self) -> "Detectors":
         from corrigenda.verifier.detectors import Detectors
 
-        return Detectors(self._model, self.calibration.backend, self._cache)
+        return Detectors(self._model, self.calibration.backend, self.cache)
 
     def judge(self, contract: Contract, claims: Sequence[Claim]) -> list[Judgement]:
         measured = self.detectors.measure(contract, claims)

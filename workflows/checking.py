@@ -10,6 +10,7 @@ from corrigenda.core.question import Playbook, Question
 from corrigenda.verifier.gate import Claim, Gate
 from corrigenda.verifier.quotes import index_of
 from corrigenda.workflows.reader import Miss
+from corrigenda.workflows.relevance import with_relevance
 
 
 class Checked(Record):
@@ -102,7 +103,7 @@ def gate_answers(
     """Give each checked draft its status. The gate may withhold an answer, never alter it."""
     asked = [(playbook.question(checked.draft.question), checked) for checked in drafts]
     claims = [claim_of(question, checked) for question, checked in asked if checked.answer]
-    judgements = iter(gate.judge(contract, claims))
+    judgements = iter(gate.judge(contract, [with_relevance(gate, contract, c) for c in claims]))
     answers = []
     for question, checked in asked:
         draft = checked.draft
