@@ -11,6 +11,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
+from corrigenda.core.answers import Failure
 from corrigenda.core.cases import Correction
 from corrigenda.core.dataset import load_dataset
 from corrigenda.core.playbook import load_playbook
@@ -48,12 +49,15 @@ def quotes(examples, folder, options):
     examples = sorted(examples, key=lambda example: len(example.contract.text))[: options.contracts]
     questions = load_playbook().questions[:: options.every]
     settings = {"base_url": options.url, "model": options.model, "timeout": 3600, **SMALL_MODEL}
-    project = new_project(folder, questions, **settings)
+    project = new_project(folder, questions, concurrency=options.contracts, **settings)
     reader = project.workspace.engine.reader
     counts, wrong = Counter(), []
-    for example in examples:
+    reviews = project.review_many([example.contract for example in examples])
+    for example, review in zip(examples, reviews, strict=True):
+        if isinstance(review, Failure):
+            print("Failed:", review.error, flush=True)
+            continue
         contract = example.contract
-        review = project.review(contract)
         for draft in reader.read(contract, [Task(question=question) for question in questions]):
             found = [index_of(contract).find(quote).found for quote in draft.quotes]
             counts["first reading: quotes"] += len(found)

@@ -11,6 +11,10 @@ class CutOffError(BadReplyError):
     """The reply reached the output cap. Asking for less may help."""
 
 
+class MuddledError(BadReplyError):
+    """No question was answered exactly once. With a single question, the schema forbids that."""
+
+
 class PromptTooLongError(ModelError):
     """The server refused the prompt, or read only part of it. Sending less will help."""
 

@@ -12,7 +12,12 @@ from corrigenda.core.contract import Contract, Span
 from corrigenda.core.errors import ModelError
 from corrigenda.workflows.lessons import Cue, Guidance, Step
 from corrigenda.workflows.llm.chat import Chat
-from corrigenda.workflows.llm.failures import BadReplyError, CutOffError, PromptTooLongError
+from corrigenda.workflows.llm.failures import (
+    BadReplyError,
+    CutOffError,
+    MuddledError,
+    PromptTooLongError,
+)
 from corrigenda.workflows.llm.parts import most_tokens, parts
 from corrigenda.workflows.llm.prompts import render
 from corrigenda.workflows.llm.reply import Answers, Reading, answers_schema
@@ -72,7 +77,9 @@ class Interview:
             except PromptTooLongError as error:
                 found = self._shrink(span, tasks, error)
             except BadReplyError as error:
-                if isinstance(error, CutOffError) and len(tasks) > 1:
+                # A model that does not sample would muddle the same prompt for ever.
+                stuck = isinstance(error, MuddledError) and failures > 0
+                if (stuck or isinstance(error, CutOffError)) and len(tasks) > 1:
                     return readings | self._halve(span, tasks)
                 if (failures := failures + 1) > self._chat.settings.retries:
                     raise
@@ -104,7 +111,7 @@ class Interview:
         once = [r for r in reply.answers if r.question in numbers and counts[r.question] == 1]
         if not once:
             fault = "gave several answers to" if counts[numbers[0]] else "left out"
-            raise BadReplyError(
+            raise MuddledError(
                 f"{settings.model} {fault} question {numbers[0]}; try again, or use another model."
             )
         return {reading.question: [reading] for reading in once}

@@ -82,6 +82,16 @@ def test_a_question_without_a_usable_answer_is_an_error_and_never_not_mentioned(
     assert len(server.requests) <= 4
 
 
+def test_questions_that_are_muddled_twice_are_asked_for_in_halves():
+    def stuck_on_the_last(request):
+        return {"answers": [entry(request.asked[-1], "no", [CONSENT])] * len(request.asked)}
+
+    with ModelServer(stuck_on_the_last) as server:
+        drafts = reader(server).read(NDA, TASKS[:2])
+    assert [request.asked for request in server.requests] == [[1, 2], [1, 2], [1], [2]]
+    assert [(draft.question, draft.answer) for draft in drafts] == [(1, "no"), (2, "no")]
+
+
 def test_a_reply_that_is_cut_off_is_asked_for_in_halves():
     def short_of_breath(request):
         return attentive(request) if len(request.asked) < 9 else Reply("{", finish_reason="length")
