@@ -49,7 +49,7 @@ def quotes(examples, folder, options):
     examples = sorted(examples, key=lambda example: len(example.contract.text))[: options.contracts]
     questions = load_playbook().questions[:: options.every]
     settings = {"base_url": options.url, "model": options.model, "timeout": 3600, **SMALL_MODEL}
-    project = new_project(folder, questions, concurrency=options.contracts, **settings)
+    project = new_project(folder, questions, concurrency=1, **settings)
     reader = project.workspace.engine.reader
     counts, wrong = Counter(), []
     reviews = project.review_many([example.contract for example in examples])
