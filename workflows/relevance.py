@@ -35,11 +35,7 @@ def with_relevance(gate: Gate, contract: Contract, claim: Claim) -> Claim:
 
 def _better_passage(contract: Contract, claim: Claim, cache: Cache) -> str | None:
     features = read_features(contract, cache)
-    quoted = [
-        row
-        for row, passage in enumerate(features.passages)
-        if any(passage.start < quote.end and quote.start < passage.end for quote in claim.quotes)
-    ]
+    quoted = features.touched_by(claim.quotes)
     if not quoted:
         return None
     odds = believe_wording(features, claim.question).odds.max(axis=1)

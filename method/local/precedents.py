@@ -21,7 +21,7 @@ def precedent(study: Study, case: Case, contract: Contract, lessons: Lessons) ->
     spans = [(passage.start, passage.end) for passage in features.passages]
     if case.quotes:
         quoted = [(quote.start, quote.end) for quote in case.quotes]
-        rows = [row for row, span in enumerate(spans) if overlaps([span], quoted)]
+        rows = features.touched_by(case.quotes)
         if not rows:
             return Precedent(cases=(case.id,), passage=case.quotes[0].text, answer=case.answer)
         row = max(rows, key=lambda row: _shared(spans[row], quoted))

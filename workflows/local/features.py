@@ -2,10 +2,12 @@
 
 import threading
 from collections import OrderedDict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from corrigenda.core.answers import Quote
 from corrigenda.core.base import digest
 from corrigenda.core.cache import Cache
 from corrigenda.core.contract import Contract, Span
@@ -23,6 +25,14 @@ class Features:
     passages: tuple[Passage, ...]
     vectors: Vectors
     """A unit vector for the `words` of each passage."""
+
+    def touched_by(self, quotes: Sequence[Quote]) -> list[int]:
+        """The rows of the passages that any of the quotes overlaps."""
+        return [
+            row
+            for row, passage in enumerate(self.passages)
+            if any(passage.start < quote.end and quote.start < passage.end for quote in quotes)
+        ]
 
 
 _Key = tuple[str, tuple[Span, ...]]

@@ -43,12 +43,7 @@ class Example:
     weight: float = 1.0
 
     def quoted(self) -> list[int]:
-        quotes = self.case.quotes if self.case.quoted else ()
-        return [
-            row
-            for row, passage in enumerate(self.features.passages)
-            if any(passage.start < quote.end and quote.start < passage.end for quote in quotes)
-        ]
+        return self.features.touched_by(self.case.quotes) if self.case.quoted else []
 
     def rivals(self) -> list[int]:
         ranks = [np.argsort(-odds.max(axis=1))[:RIVALS] for odds in (self.latest, self.odds)]
