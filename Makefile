@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 TORCH := torch==2.13.0
-FOLDERS := core verifier memory workflows method project eval
+FOLDERS := core verifier memory workflows method readers project eval
 
 .PHONY: demo test lint types format install
 

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from corrigenda.core.documents import read_contract
     from corrigenda.core.errors import CorrigendaError
     from corrigenda.core.playbook import Playbook, Question, load_playbook
+    from corrigenda.method.base_reader import BaseReader, ReaderSetup
+    from corrigenda.method.proposal import Brief, Proposal
     from corrigenda.project.api import Project
     from corrigenda.project.results import CorrectionResult
     from corrigenda.verifier.calibration import Calibration
@@ -24,10 +26,11 @@ if TYPE_CHECKING:
     from corrigenda.workflows.reader import Reader, Task
 
 __all__ = [
-    "Answer", "Calibration", "Contract", "Correction", "CorrectionResult", "CorrigendaError", "Cue",
-    "Draft", "Failure", "Guidance", "Move", "Playbook", "Precedent", "Project", "Question", "Quote",
-    "QuoteIndex", "QuoteMatch", "Reader", "Review", "Score", "Step", "Task", "Usage", "check_quote",
-    "load_dataset", "load_playbook", "read_contract", "score", "verifier_node",
+    "Answer", "BaseReader", "Brief", "Calibration", "Contract", "Correction", "CorrectionResult",
+    "CorrigendaError", "Cue", "Draft", "Failure", "Guidance", "Move", "Playbook", "Precedent",
+    "Project", "Proposal", "Question", "Quote", "QuoteIndex", "QuoteMatch", "Reader", "ReaderSetup",
+    "Review", "Score", "Step", "Task", "Usage", "check_quote", "load_dataset", "load_playbook",
+    "read_contract", "score", "verifier_node",
 ]  # fmt: skip
 
 _HOMES = {
@@ -38,6 +41,8 @@ _HOMES = {
     "core.documents": "read_contract",
     "core.errors": "CorrigendaError",
     "core.playbook": "Playbook Question load_playbook",
+    "method.base_reader": "BaseReader ReaderSetup",
+    "method.proposal": "Brief Proposal",
     "project.api": "Project",
     "project.results": "CorrectionResult",
     "verifier.calibration": "Calibration",

@@ -19,25 +19,26 @@ from pathlib import Path
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
-from corrigenda.core.answers import LABELS, overlap
+from corrigenda.core.answers import LABELS
 from corrigenda.core.cache import MemoryCache
 from corrigenda.core.dataset import load_dataset
 from corrigenda.core.documents import read_contract
 from corrigenda.core.passages import passages, quote_at
 from corrigenda.core.playbook import load_playbook
+from corrigenda.core.spans import overlaps
 from corrigenda.eval.intervals import rate
+from corrigenda.readers.local import LocalReader
+from corrigenda.readers.local.trained import load_weights
 from corrigenda.verifier import cert, domains
 from corrigenda.verifier.calibration import PUBLISHED
-from corrigenda.verifier.fitting import fit, labelled, self_calibrate, swap
+from corrigenda.verifier.fit_calibration import fit, labelled, self_calibrate, swap
 from corrigenda.verifier.gate import Gate
 from corrigenda.verifier.quotes import index_of
+from corrigenda.verifier.ranking.features import read_features
+from corrigenda.verifier.relevance import with_relevance
 from corrigenda.verifier.support import STAND_IN, choose_support_model
-from corrigenda.workflows.checking import check_draft, claim_of
-from corrigenda.workflows.local import LocalReader
-from corrigenda.workflows.local.features import read_features
-from corrigenda.workflows.local.trained import load_weights
+from corrigenda.workflows.check import check_draft, claim_of
 from corrigenda.workflows.reader import Task
-from corrigenda.workflows.relevance import with_relevance
 
 WRONG = ("swapped", "random quote", "another answer's quote")
 
@@ -49,7 +50,11 @@ def spoil(contract, claims):
 
     def misquoted(pool):
         for claim in right:
-            others = [q for q in pool if len(q.text) > 60 and not overlap([q], claim.quotes)]
+            others = [
+                q
+                for q in pool
+                if len(q.text) > 60 and not overlaps([q.span], [x.span for x in claim.quotes])
+            ]
             if others:
                 yield replace(claim, quotes=(chance.choice(others),))
 

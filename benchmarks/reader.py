@@ -12,10 +12,11 @@ import numpy as np
 
 from corrigenda.core.cache import MemoryCache
 from corrigenda.core.dataset import Dataset, Example, load_dataset
+from corrigenda.core.spans import overlaps
 from corrigenda.eval.accuracy import tally
-from corrigenda.eval.marking import Mark
-from corrigenda.workflows.local.features import Features, read_features
-from corrigenda.workflows.local.trained import Weights, train
+from corrigenda.eval.marks import Mark
+from corrigenda.readers.local.trained import Weights, train
+from corrigenda.verifier.ranking.features import Features, read_features
 
 FOLDS = 5
 
@@ -34,7 +35,7 @@ def marks(weights: Weights, dataset: Dataset, example: Example, read: Features) 
             status="needs_review",
             confidence=prior.confidence,
             quotes=tuple(len(p.text) for p in quoted),
-            hits=tuple(any(p.start < b and a < p.end for a, b in truth.evidence) for p in quoted),
+            hits=tuple(overlaps([p.span], truth.evidence) for p in quoted),
             evidence=sum(b - a for a, b in truth.evidence),
         )
 

@@ -1,12 +1,12 @@
 """Answers, from a reader's unchecked draft to what is saved."""
 
-from collections.abc import Iterable
 from typing import Literal, Self
 
 from pydantic import Field
 
 from corrigenda.core.base import Record
 from corrigenda.core.errors import ProjectError
+from corrigenda.core.spans import Span
 
 Label = Literal["yes", "no", "not mentioned"]
 LABELS: tuple[Label, ...] = ("yes", "no", "not mentioned")
@@ -44,7 +44,7 @@ class Draft(Record):
     doubts: tuple[str, ...] = ()
     """Reasons, in a lawyer's words, to hold the answer for review whatever the detectors say."""
     shaped_by: tuple[int, ...] = ()
-    """The cases that this answer rests on. Detectors may flag such an answer, never block it."""
+    """The cases that this answer rests on."""
     margin: float | None = None
     """How clearly the answer leads, if the reader has a better measure than its confidence."""
 
@@ -57,6 +57,10 @@ class Quote(Record):
     end: int
     page: int | None = None
     section: str | None = None
+
+    @property
+    def span(self) -> Span:
+        return self.start, self.end
 
 
 class Scores(Record):
@@ -134,8 +138,3 @@ class Failure(Record):
 def percent(confidence: float) -> str:
     """Rounded down, so that 89.6% never reads as the 90% that would pass."""
     return f"{int(round(confidence * 100, 6))}%"
-
-
-def overlap(these: Iterable[Quote], those: Iterable[Quote]) -> bool:
-    others = list(those)
-    return any(a.start < b.end and b.start < a.end for a in these for b in others)

@@ -2,8 +2,9 @@
 
 from typing import Literal
 
-from corrigenda.core.answers import Label, Quote, overlap
+from corrigenda.core.answers import Label, Quote
 from corrigenda.core.base import Record
+from corrigenda.core.spans import overlaps
 
 
 class Case(Record):
@@ -25,7 +26,8 @@ class Case(Record):
     at: str = ""
 
     def met_by(self, answer: Label | None, quotes: tuple[Quote, ...]) -> bool:
-        return answer == self.answer and (not self.quoted or overlap(quotes, self.quotes))
+        touches = overlaps((quote.span for quote in quotes), [quote.span for quote in self.quotes])
+        return answer == self.answer and (touches or not self.quoted)
 
 
 class Correction(Record):

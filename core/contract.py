@@ -5,8 +5,7 @@ from bisect import bisect_right
 from functools import cached_property
 
 from corrigenda.core.base import Record
-
-Span = tuple[int, int]
+from corrigenda.core.spans import Span
 
 
 class Contract(Record):

@@ -8,9 +8,10 @@ from typing import Any
 
 from corrigenda.core.answers import Label
 from corrigenda.core.base import Record
-from corrigenda.core.contract import Contract, Span
+from corrigenda.core.contract import Contract
 from corrigenda.core.errors import PlaybookError
 from corrigenda.core.question import Playbook, Question
+from corrigenda.core.spans import Span
 from corrigenda.core.typed import read_typed
 
 CHOICES: dict[str, Label] = {

@@ -7,9 +7,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from corrigenda.core.answers import Quote
-from corrigenda.core.contract import Contract, Span
+from corrigenda.core.contract import Contract
 from corrigenda.core.pieces import Piece, is_heading, split_pieces
 from corrigenda.core.sentences import MARKER
+from corrigenda.core.spans import Span, blank, shared
 
 LONGEST_LEAD_IN = 400
 
@@ -34,10 +35,19 @@ class Passage:
     lead_in: str = ""
     """The stem that a list item completes."""
 
+    @property
+    def span(self) -> Span:
+        return self.start, self.end
+
 
 def passages(contract: Contract) -> tuple[Passage, ...]:
     """The contract's passages in order. Headings and clause numbers are context, not passages."""
     return _split(contract.text, contract.furniture).passages
+
+
+def passages_under(contract: Contract, span: Span) -> list[Passage]:
+    """The passages that a span touches."""
+    return [passage for passage in passages(contract) if shared(passage.span, span)]
 
 
 def quote_at(contract: Contract, start: int, end: int) -> Quote:
@@ -65,7 +75,7 @@ class _Split(NamedTuple):
 
 @lru_cache(maxsize=128)
 def _split(text: str, furniture: tuple[Span, ...]) -> _Split:
-    pieces = list(split_pieces(_blank(text, furniture)))
+    pieces = list(split_pieces(blank(text, furniture)))
     found: list[Passage] = []
     clauses: list[tuple[int, str | None]] = []
     lists, section, heading, headed, labelled = _Lists(), None, "", "", False
@@ -94,16 +104,6 @@ def _split(text: str, furniture: tuple[Span, ...]) -> _Split:
 
 def _says_something(words: str) -> bool:
     return any(map(str.isalnum, words)) and not MARKER.fullmatch(words)
-
-
-def _blank(text: str, furniture: tuple[Span, ...]) -> str:
-    parts, done = [], 0
-    for start, end in sorted(furniture):
-        start, end = max(start, done), min(end, len(text))
-        if start < end:
-            parts += [text[done:start], " " * (end - start)]
-            done = end
-    return "".join([*parts, text[done:]])
 
 
 class _Lists:

@@ -7,16 +7,21 @@ from typing import Annotated, Self
 from pydantic import BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
 
 from corrigenda.core.answers import Label
-from corrigenda.core.base import Record, digest
+from corrigenda.core.base import Record, digest, hashed_fields
 from corrigenda.core.errors import PlaybookError
 from corrigenda.core.typed import parse_label
 
 Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Preference = Annotated[Label | None, BeforeValidator(lambda v: parse_label(str(v)) if v else None)]
+NO_INFLUENCE = ("number", "prefer")
+"""The fields that can be edited without outdating an answer."""
 
 
 class Question(Record):
     model_config = ConfigDict(frozen=True, extra="forbid")
+    HASHED = frozenset(
+        {"number", "id", "title", "statement", "opposite", "yes", "no", "not_mentioned", "prefer"}
+    )
 
     number: int = Field(ge=1)
     id: Words
@@ -35,11 +40,12 @@ class Question(Record):
     @property
     def wording(self) -> str:
         """A hash of all that can influence an answer."""
-        return digest(self.model_dump(exclude={"number", "prefer"}))
+        return digest({k: v for k, v in hashed_fields(self).items() if k not in NO_INFLUENCE})
 
 
 class Playbook(Record):
     model_config = ConfigDict(frozen=True, extra="forbid")
+    HASHED = frozenset({"name", "questions"})
 
     name: str = "playbook"
     questions: tuple[Question, ...]

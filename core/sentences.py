@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import pairwise
 
-from corrigenda.core.contract import Span
+from corrigenda.core.spans import Span
 
 LONGEST = 800
 SHORTEST_ITEM = 25

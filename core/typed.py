@@ -71,5 +71,8 @@ def explain(error: ValidationError) -> str:
 
 
 def storable(text: str) -> str:
-    """Text from a command line or file name, whose undecodable bytes no database can hold."""
-    return re.sub("[\ud800-\udfff]", "\ufffd", text)
+    """`text` without lone surrogates, which no database, tokenizer or request can hold.
+
+    Damaged files, command lines and file names leave them. Two that make a pair are joined.
+    """
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

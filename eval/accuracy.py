@@ -12,11 +12,11 @@ from corrigenda.core.dataset import Dataset
 from corrigenda.core.errors import DocumentError, PlaybookError
 from corrigenda.core.question import Playbook
 from corrigenda.eval.intervals import Estimate, Rate, rate, ratio
-from corrigenda.eval.marking import Mark, mark
+from corrigenda.eval.marks import Mark, mark
 from corrigenda.project.api import Project
+from corrigenda.readers.local.trained import load_weights
+from corrigenda.readers.local.trained.keys import as_built_in
 from corrigenda.verifier.support import SupportModel
-from corrigenda.workflows.local.trained import load_weights
-from corrigenda.workflows.local.trained.keys import as_built_in
 
 
 class QuestionAccuracy(Record):
@@ -67,7 +67,7 @@ def measure_accuracy(
     files: Path | None = None,
     weights: Path | Literal["shipped", "none"] = "shipped",
     calibration: Path | str = "default",
-    reader: Literal["local", "openai"] = "local",
+    reader: str = "local",
     model: str | None = None,
     support: SupportModel | None = None,
     progress: Callable[[int, int], None] = lambda *_: None,

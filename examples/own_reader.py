@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rapidfuzz import fuzz
 
-from corrigenda import Contract, Draft, Playbook, Precedent, Project, Question, Task
+from corrigenda import Contract, Draft, Playbook, Project, Question, Task
 
 
 class TitleReader:
@@ -24,8 +24,9 @@ class TitleReader:
         if sentence is None:
             return Draft(question=number, answer="not mentioned", confidence=0.9)
         answer, cases = "no" if " not " in sentence else "yes", ()
+        # The graph follows a precedent on nearly the same words. This reader stretches it further.
         for lesson in task.lessons:
-            if isinstance(lesson, Precedent) and fuzz.ratio(lesson.passage, sentence) > 80:
+            if lesson.kind == "precedent" and fuzz.ratio(lesson.passage, sentence) > 80:
                 answer, cases = lesson.answer, lesson.cases
         return Draft(
             question=number, answer=answer, quotes=(sentence,), confidence=0.9, shaped_by=cases

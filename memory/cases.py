@@ -108,6 +108,10 @@ class Cases:
             for row in rows
         }
 
+    def tested_after(self, at: str) -> set[int]:
+        rows = self._db.rows("SELECT DISTINCT case_id FROM outcomes WHERE at >= ?", at)
+        return {row["case_id"] for row in rows}
+
     def _select(self, where: str, *values: object) -> list[Case]:
         rows = self._db.rows(f"SELECT body FROM cases WHERE {where} ORDER BY id", *values)
         return [Case.model_validate_json(row["body"]) for row in rows]

@@ -32,6 +32,19 @@ class Workflows:
         body = self._db.value("SELECT body FROM workflows WHERE number = ?", number)
         return SavedWorkflow.model_validate_json(body) if body else None
 
+    def reader_of(self, number: int) -> str:
+        sql = "SELECT json_extract(body, '$.reader') FROM workflows WHERE number = ?"
+        return str(self._db.value(sql, number) or "")
+
+    def reader_changed_at(self) -> str:
+        """When the latest workflow's reader took over from another; empty if it is the first."""
+        at = self._db.value(
+            "SELECT json_extract(change, '$.at') FROM workflows WHERE number = 1 + ("
+            " SELECT max(number) FROM workflows WHERE json_extract(body, '$.reader') != ?)",
+            self.reader_of(self.last_number()),
+        )
+        return str(at or "")
+
     def add(
         self,
         workflow: SavedWorkflow,

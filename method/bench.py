@@ -5,9 +5,10 @@ from collections import OrderedDict
 from corrigenda.core.cases import Case
 from corrigenda.core.contract import Contract
 from corrigenda.core.question import Question
+from corrigenda.method.base_reader import declared
 from corrigenda.verifier.gate import Gate
-from corrigenda.workflows.asking import rehearse
-from corrigenda.workflows.checking import Checked, claim_of
+from corrigenda.workflows.ask import rehearse
+from corrigenda.workflows.check import Checked, claim_of
 from corrigenda.workflows.lessons import Lessons
 from corrigenda.workflows.reader import Reader, Task
 
@@ -15,14 +16,17 @@ REMEMBERED = 4096
 
 
 class Bench:
+    """Where a correction's tests are run: the reader and gate that will use the change."""
+
     def __init__(self, reader: Reader, gate: Gate) -> None:
-        self.reader, self.gate = reader, gate
-        self.runs: int = getattr(reader, "runs", 1)
+        self.reader, self.gate = declared(reader), gate
+        self.runs = self.reader.runs
         self._readings: OrderedDict[object, Checked] = OrderedDict()
 
     def read(
         self, contract: Contract, question: Question, lessons: Lessons, run: int = 0
     ) -> Checked:
+        lessons = self.reader.usable(lessons)
         key = (contract.id, question, tuple(lesson.key for lesson in lessons), run)
         if key not in self._readings:
             task = Task(question=question, lessons=lessons, run=run)

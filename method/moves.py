@@ -2,7 +2,7 @@
 
 from corrigenda.core.answers import Move
 from corrigenda.core.contract import Contract
-from corrigenda.workflows.checking import Checked
+from corrigenda.workflows.check import Checked
 
 
 def compare(contract: Contract, before: Checked, after: Checked) -> Move:

@@ -11,7 +11,7 @@ from corrigenda.core.cases import Correction
 from corrigenda.core.typed import parse_label
 from corrigenda.method.quotations import is_open, split_reason
 
-__all__ = ["Correction", "Unreadable", "parse_message"]
+__all__ = ["Correction", "NotUnderstood", "parse_message"]
 
 MARK = "[\"'“”‘’„«»*`]{0,2}"
 LABEL = r"yes|no|not[\s_-]*mentioned"
@@ -32,14 +32,14 @@ SECOND_THOUGHT = re.compile(rf"\b{OUGHT}\s+{MARK}(?:{LABEL})\b", re.IGNORECASE)
 EXAMPLE = 'Question 6 needs to be "no", because the contract says: "..."'
 
 
-class Unreadable(Record):
+class NotUnderstood(Record):
     words: str
     problem: str
 
 
 def parse_message(
     message: str, *, found: Callable[[str], bool] = lambda quote: False
-) -> list[Correction | Unreadable]:
+) -> list[Correction | NotUnderstood]:
     """One entry for each correction, in order, so that a bad one costs only itself.
 
     `found` says whether the contract has a quote, which settles doubtful quotation marks.
@@ -73,16 +73,16 @@ def _entries(text: str) -> Iterator[str]:
         yield entry.strip()
 
 
-def _parse(words: str, found: Callable[[str], bool]) -> Correction | Unreadable:
+def _parse(words: str, found: Callable[[str], bool]) -> Correction | NotUnderstood:
     head = HEAD.match(words)
     shown = " ".join(words.split())
     shown = f"“{shown[:80]}{'…' * (len(shown) > 80)}”"
     if not head:
-        return Unreadable(words=words, problem=f"{shown} is not a correction. Write: {EXAMPLE}")
+        return NotUnderstood(words=words, problem=f"{shown} is not a correction. Write: {EXAMPLE}")
     answer = parse_label(head["answer"])
     quotes, because = split_reason(words[head.end() :], found)
     if (head["was"] and parse_label(head["was"]) == answer) or SECOND_THOUGHT.search(because):
-        return Unreadable(
+        return NotUnderstood(
             words=words, problem=f"{shown} gives two answers. Write one correction a line."
         )
     return Correction(

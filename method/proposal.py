@@ -1,6 +1,6 @@
 """What a proposer is given, and what it offers."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from corrigenda.core.answers import Draft
@@ -16,6 +16,7 @@ class Brief:
 
     question: Question
     lessons: Lessons
+    """Those that the reader accepts."""
     case: Case
     contract: Contract
     wrong: Draft
@@ -24,17 +25,17 @@ class Brief:
     """The question's other cases in force, oldest first."""
     others: Sequence[Contract]
     """A bounded sample of stored contracts on which nobody has confirmed this question."""
+    passes: Callable[[Case, Contract, Lessons], bool]
+    """The tests' own check of one case, for trying lessons out before they are proposed."""
     guarded: bool = True
     """False only in the `untested` eval arm, which learns without tests or margin."""
 
 
 @dataclass(frozen=True)
 class Proposal:
+    """One change that a reader offers. The first to pass the tests is adopted."""
+
     lessons: Lessons
     """All of the question's lessons after the change, so that it may also merge or drop some."""
     narrow: bool = False
     """Whether it rests on one passage and will rarely apply elsewhere."""
-
-
-Proposer = Callable[[Brief], Iterator[Proposal]]
-"""Yields general changes first and narrow ones last. The first to pass the tests is adopted."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from corrigenda.core.contract import Span
+from corrigenda.core.spans import Span
 
 MARKS = re.compile('["“”„«»]')
 CLOSER = {'"': '"', "“": "”", "”": "”", "„": "“", "«": "»", "»": "«"}

@@ -1,18 +1,21 @@
-"""How a correction becomes a change: propose, test each proposal, adopt the first that passes."""
+"""Teaching one case: propose, test each proposal, adopt the first that passes."""
 
 from dataclasses import dataclass, field
 
 from corrigenda.core.answers import Move
 from corrigenda.core.cases import Standing
+from corrigenda.core.errors import ModelError
 from corrigenda.method.bench import Bench
-from corrigenda.method.proposal import Brief, Proposal, Proposer
+from corrigenda.method.proposal import Brief, Proposal
 from corrigenda.method.trial import Trial, run_trial
 
 WORTH_A_LOOK = 3
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Teaching:
+    """What came of teaching one case."""
+
     standing: Standing
     adopted: Proposal | None = None
     trial: Trial = field(default_factory=Trial)
@@ -26,24 +29,26 @@ class Verdict:
 
     @property
     def look_next(self) -> tuple[Move, ...]:
-        """The answers that her verdict would teach most from: moved ones, then the least sure."""
+        """The answers that her word would teach most from: moved ones, then the least sure."""
         replayed = self.trial.replayed if self.adopted else ()
         ranked = sorted(replayed, key=lambda move: (move.before == move.after, move.confidence))
         return tuple(ranked[:WORTH_A_LOOK])
 
 
-def teach(bench: Bench, proposer: Proposer, brief: Brief) -> Verdict:
+def teach(bench: Bench, brief: Brief) -> Teaching:
     if bench.passes(brief.case, brief.contract, brief.question, brief.lessons, bench.runs):
-        return Verdict(Standing(outcome="not_needed"))
+        return Teaching(Standing(outcome="not_needed"))
 
     failed: list[Trial] = []
-    for proposal in proposer(brief):
+    for proposal in bench.reader.propose(brief):
+        if refused := [x.kind for x in proposal.lessons if not bench.reader.accepts(x)]:
+            raise ModelError(f"{bench.reader.name} proposed a {refused[0]}, which it cannot use.")
         trial = run_trial(bench, brief, proposal.lessons) if brief.guarded else Trial()
         if trial.passed:
-            return Verdict(Standing(outcome="adopted"), proposal, trial, len(failed) + 1)
+            return Teaching(Standing(outcome="adopted"), proposal, trial, len(failed) + 1)
         failed.append(trial)
 
     # The trial that got furthest decides: if it stopped at earlier cases, so did every real fix.
     closest = max(failed, key=lambda t: (len(t.checks), -len(t.broken)), default=Trial())
     standing = Standing(outcome="conflict" if closest.broken else "no_fix", against=closest.broken)
-    return Verdict(standing, trial=closest, tried=len(failed))
+    return Teaching(standing, trial=closest, tried=len(failed))

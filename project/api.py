@@ -1,6 +1,7 @@
 """The public API. The CLI, the web desk, the MCP server and the evals are thin callers of it."""
 
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self
 
@@ -14,18 +15,20 @@ from corrigenda.core.errors import ProjectError
 from corrigenda.core.playbook import Playbook, edit_playbook
 from corrigenda.core.typed import read_typed
 from corrigenda.project import (
-    approving,
+    approvals,
     backups,
     batch,
-    correcting,
+    corrections,
     doctor,
     history,
-    reviewing,
-    withdrawing,
+    reader_switch,
+    reviews,
+    withdrawals,
 )
+from corrigenda.project.authors import author
 from corrigenda.project.config import CONFIG, PLAYBOOK, Config, write_private
-from corrigenda.project.creating import create
-from corrigenda.project.locating import Source, locate
+from corrigenda.project.new_folder import create
+from corrigenda.project.previews import Proposed
 from corrigenda.project.results import (
     CaseResult,
     Confirmation,
@@ -33,11 +36,13 @@ from corrigenda.project.results import (
     CorrectionResult,
     GridRow,
     LogEntry,
+    ReaderChange,
     Retested,
     Revision,
     Withdrawal,
 )
-from corrigenda.project.workspace import Workspace, author
+from corrigenda.project.sources import Source, locate, stored_copy
+from corrigenda.project.workspace import Workspace
 from corrigenda.verifier.calibration import Calibration
 from corrigenda.verifier.support import SupportModel
 from corrigenda.workflows.reader import Reader
@@ -60,7 +65,7 @@ class Project:
         self,
         folder: str | Path = ".",
         *,
-        reader: Reader | Literal["local", "openai"] | None = None,
+        reader: Reader | str | None = None,
         model: str | None = None,
         support: SupportModel | None = None,
         cache: Cache | None = None,
@@ -68,6 +73,7 @@ class Project:
     ) -> None:
         """Open a project. The options override its config for this object alone.
 
+        `reader` is a reader, an installed reader's name, or `module:name`.
         A `cache` of your own is beyond the reach of `forget`. `untested` adopts changes without
         tests or margin, and exists for the eval that measures what those are worth.
         """
@@ -132,13 +138,33 @@ class Project:
     def configure(self, **settings: object) -> None:
         self.workspace.configure(**settings)
 
+    def locked(self) -> AbstractContextManager[object]:
+        """While this is held, nobody else changes the cases, the workflow or the playbook."""
+        return self.workspace.lock
+
+    def change_reader(
+        self, name: str, *, by: str | None = None, dry_run: bool = False
+    ) -> ReaderChange:
+        """Make an installed reader the project's own, and teach it every case."""
+        return reader_switch.switch(self.workspace, name, by=author(by), dry_run=dry_run)
+
+    def calibration(self) -> Calibration:
+        """The gate's thresholds as they are now."""
+        self.workspace.pin_detector()
+        return self.workspace.engine.gate.calibration
+
     def calibrate(
-        self, dataset: Dataset | None = None, *, contracts: int = 100, out: Path | None = None
+        self,
+        dataset: Dataset | None = None,
+        *,
+        contracts: int = 100,
+        out: Path | None = None,
+        progress: Callable[[int, int], None] = lambda *_: None,
     ) -> Calibration:
         """Fit the gate's thresholds on a data set, or else on the project's own cases."""
         from corrigenda.project.calibration import calibrate
 
-        return calibrate(self.workspace, dataset, contracts=contracts, out=out)
+        return calibrate(self.workspace, dataset, contracts=contracts, out=out, progress=progress)
 
     @property
     def playbook(self) -> Playbook:
@@ -152,16 +178,13 @@ class Project:
     def workflow(self, number: int | None = None) -> Workflow:
         """A stored workflow, or the one that a review would use now."""
         return (
-            self.workspace.current() if number is None else self.workspace.stored_workflow(number)
+            self.workspace.current() if number is None else self.workspace.ledger.workflow(number)
         )
 
     def mermaid(self, number: int | None = None) -> str:
         """A workflow's compiled graph, drawn in Mermaid."""
-        from corrigenda.workflows.graph import compile_workflow
-
-        engine = self.workspace.engine
-        graph = compile_workflow(
-            self.workflow(number), engine.reader, engine.gate, save=lambda _, answers: answers
+        graph = self.workspace.engine.compile(
+            self.workflow(number), save=lambda _, answers: answers
         )
         return graph.get_graph().draw_mermaid()
 
@@ -177,12 +200,22 @@ class Project:
 
     def contract(self, id: str) -> Contract:
         """A stored contract. Unlike `read`, this never opens a file."""
-        return self.workspace.contract(id)
+        return self.workspace.ledger.contract(id)
+
+    def stored(self, source: Contract | Path) -> Contract | None:
+        """The stored contract with this text, or from a file of these bytes. Nothing is parsed."""
+        contracts = self.workspace.store.contracts
+        if isinstance(source, Contract):
+            return contracts.known(source)
+        return stored_copy(contracts, source)
+
+    def is_reviewed(self, source: Source) -> bool:
+        return self.workspace.store.reviews.latest(self.read(source).id) is not None
 
     def review(self, source: Source) -> Review:
         """Review and save. Questions that the current workflow has answered are not run again."""
         contract = self.read(source)
-        return reviewing.review(self.workspace, self.workspace.workflow(), contract)
+        return reviews.review(self.workspace, self.workspace.workflow(), contract)
 
     def review_many(
         self, sources: Iterable[Source], *, timeout: float = batch.TIMEOUT, queue: str | None = None
@@ -203,22 +236,22 @@ class Project:
         """The workflow's own answers, checked and gated. None is saved or confirmed."""
         contract = self.read(source)
         workflow = self.workspace.workflow()
-        return reviewing.run_questions(self.workspace.engine, workflow, contract)[0]
+        return reviews.run_questions(self.workspace.engine, workflow, contract)[0]
 
     def submit(self, source: Source, drafts: Sequence[Draft], *, reader: str = "agent") -> Review:
         """Save another agent's answers, through the quote check and the gate."""
-        return reviewing.submit(self.workspace, self.read(source), drafts, reader=reader)
+        return reviews.submit(self.workspace, self.read(source), drafts, reader=reader)
 
     def saved(self, source: Source) -> Review:
         """A saved review as it stands, with outdated answers marked."""
-        return reviewing.show(self.workspace, self.workspace.current(), self.read(source))
+        return reviews.show(self.workspace, self.workspace.current(), self.read(source))
 
     def reviews(self) -> Iterator[Review]:
         """Every saved review, oldest contract first."""
         workflow = self.workspace.current()
         for row in self.grid():
             if row.cells:
-                yield reviewing.show(self.workspace, workflow, self.contract(row.contract))
+                yield reviews.show(self.workspace, workflow, self.contract(row.contract))
 
     def grid(self) -> list[GridRow]:
         return history.grid(self.workspace)
@@ -233,8 +266,8 @@ class Project:
         ]
 
     def relearn(self, *, by: str | None = None) -> tuple[Retested, ...]:
-        """Teach the cases that were never tested, or that an edited playbook or reader fails."""
-        return withdrawing.catch_up(self.workspace, by=author(by))
+        """Teach the cases that are untested or now fail, and all of them to a new reader."""
+        return withdrawals.relearn(self.workspace, by=author(by))
 
     def refresh(self, *, by: str | None = None) -> list[Review | Failure]:
         """Relearn, then rerun the changed questions. Each review lists its `moves`."""
@@ -242,7 +275,7 @@ class Project:
         return list(self.review_many(map(self.contract, self.outdated())))
 
     def revise(self, new: Source, *, revises: Source) -> Revision:
-        return approving.revise(self.workspace, self.read(new), self.read(revises))
+        return approvals.revise(self.workspace, self.read(new), self.read(revises))
 
     def graph(
         self, *, save: bool = True, interrupt: bool = False, checkpointer: "Checkpointer" = None
@@ -260,7 +293,7 @@ class Project:
     def correct(
         self,
         source: Source,
-        message: correcting.Message,
+        message: corrections.Message,
         *,
         by: str | None = None,
         dry_run: bool = False,
@@ -272,7 +305,32 @@ class Project:
             raise ProjectError("A pending correction cannot be limited to one contract.")
         options = {"dry_run": dry_run, "only_here": only_here, "pending": pending}
         contract = self.read(source)
-        return correcting.correct_all(self.workspace, contract, message, by=author(by), **options)
+        return corrections.correct_all(self.workspace, contract, message, by=author(by), **options)
+
+    def propose(
+        self,
+        source: Source,
+        message: corrections.Message,
+        *,
+        by: str | None = None,
+        only_here: bool = False,
+    ) -> Proposed:
+        """A correction to `preview`, and then to `adopt` only if its effect is still the same."""
+        contract = self.read(source)
+
+        def run(dry_run: bool) -> list[CorrectionResult]:
+            return self.correct(contract, message, by=by, dry_run=dry_run, only_here=only_here)
+
+        return Proposed(self.workspace, contract, (contract.id, message, only_here), run)
+
+    def propose_pending(self, pending: int, *, by: str | None = None) -> Proposed:
+        """The same for an agent's pending correction."""
+        held = self._pending(pending)
+
+        def run(dry_run: bool) -> list[CorrectionResult]:
+            return [self.accept(pending, by=by, dry_run=dry_run)]
+
+        return Proposed(self.workspace, self.contract(held.contract), held, run)
 
     def approve(
         self,
@@ -284,7 +342,7 @@ class Project:
     ) -> list[Confirmation]:
         """Confirm the named answers, or else the passed ones and, if asked, the `flagged`."""
         contract = self.read(source)
-        return approving.approve(
+        return approvals.approve(
             self.workspace, contract, questions, flagged=flagged, by=author(by)
         )
 
@@ -298,7 +356,7 @@ class Project:
     ) -> list[Confirmation]:
         """Accept what `revise` offered."""
         drafts = self.read(new), self.read(old)
-        return approving.carry_over(self.workspace, *drafts, questions, by=author(by))
+        return approvals.carry_over(self.workspace, *drafts, questions, by=author(by))
 
     def pending(self) -> list[Pending]:
         return self.workspace.store.cases.pending()
@@ -309,7 +367,7 @@ class Project:
         """Make an agent's pending correction your own."""
         with self.workspace.lock:
             held = self._pending(pending)
-            return correcting.correct(
+            return corrections.correct(
                 self.workspace,
                 self.contract(held.contract),
                 held.correction,
@@ -330,11 +388,11 @@ class Project:
 
     def retract(self, source: Source, question: int | str, *, by: str | None = None) -> Withdrawal:
         """Withdraw a correction or approval, and all that was learned from it."""
-        return withdrawing.retract(self.workspace, self.read(source), question, by=author(by))
+        return withdrawals.retract(self.workspace, self.read(source), question, by=author(by))
 
     def undo(self, change: int | None = None, *, by: str | None = None) -> Withdrawal:
         """Take back a change and its correction. Later changes are retested."""
-        return withdrawing.undo(self.workspace, change, by=author(by))
+        return withdrawals.undo(self.workspace, change, by=author(by))
 
     def conflicts(self) -> list[Conflict]:
         return history.conflicts(self.workspace)
@@ -343,11 +401,11 @@ class Project:
         self, case: int, *, keep: Literal["new", "earlier"], by: str | None = None
     ) -> Withdrawal:
         """Settle the conflict that `case` raised."""
-        return withdrawing.resolve(self.workspace, case, keep, by=author(by))
+        return withdrawals.resolve(self.workspace, case, keep, by=author(by))
 
     def forget(self, source: Source, *, by: str | None = None) -> Withdrawal:
         """Erase a contract, its reviews and corrections, and all that was learned from it."""
-        return withdrawing.forget(self.workspace, self.read(source), by=author(by))
+        return withdrawals.forget(self.workspace, self.read(source), by=author(by))
 
     # History
 

@@ -16,12 +16,10 @@ from corrigenda.core.answers import Answer, Failure, Review, Usage
 from corrigenda.core.contract import Contract
 from corrigenda.core.errors import CorrigendaError, DocumentError, ModelError, StoreError
 from corrigenda.core.typed import storable
-from corrigenda.project import reviewing
-from corrigenda.project.extracting import Extractor
-from corrigenda.project.locating import Source, locate
+from corrigenda.project import reviews
+from corrigenda.project.extractor import Extractor
+from corrigenda.project.sources import Source, locate
 from corrigenda.project.workspace import Workspace
-from corrigenda.workflows.llm import OpenAIReader
-from corrigenda.workflows.local import LocalReader
 from corrigenda.workflows.workflow import Workflow
 
 TIMEOUT = 300.0
@@ -52,12 +50,7 @@ class Runner(Protocol):
 
 class Threads:
     def __init__(self, ws: Workspace) -> None:
-        reader = ws.engine.reader
-        # Local models spread over the cores themselves; a second thread fills the gaps between.
-        # A reader of someone else's may not be thread-safe.
-        workers = 2 if isinstance(reader, LocalReader) else getattr(reader, "concurrency", 1)
-        if isinstance(reader, OpenAIReader):
-            workers = ws.config.openai.concurrency
+        workers = ws.engine.reader.concurrency
         self._ws, self._pool, self.window = ws, ThreadPoolExecutor(workers), workers + 1
 
     def workflow(self) -> Workflow:
@@ -66,7 +59,7 @@ class Threads:
     def start(
         self, workflow: Workflow, contract: Contract, questions: Sequence[int]
     ) -> Callable[[], Answered]:
-        job = partial(reviewing.run_questions, self._ws.engine, workflow, contract, questions)
+        job = partial(reviews.run_questions, self._ws.engine, workflow, contract, questions)
         return self._pool.submit(copy_context().run, job).result
 
     def release(self, contract: Contract) -> None:
@@ -132,14 +125,14 @@ class Batch:
             self._errors.append(cause if isinstance(error, ModelError) else contract.id)
             self._runner.release(contract)
             return Failure(file=contract.name, error=f"{contract.name} was not reviewed: {cause}")
-        review = reviewing.conclude(self._ws, workflow, contract, answered)
+        review = reviews.conclude(self._ws, workflow, contract, answered)
         if wait:
             self._errors.clear()
             self._runner.release(contract)
         return review
 
     def _begin(self, started: Started) -> Callable[[], Answered] | None:
-        stale = reviewing.stale_questions(self._ws, started.workflow, started.contract)
+        stale = reviews.stale_questions(self._ws, started.workflow, started.contract)
         if not stale:
             return None
         if len(self._errors) == GIVE_UP_AFTER and len(set(self._errors)) == 1:

@@ -1,19 +1,22 @@
 """Fitting the gate to a labelled data set, or to what a project's lawyers have confirmed."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from itertools import groupby
 from operator import attrgetter
 from pathlib import Path
 
+from corrigenda.core.cache import MemoryCache
 from corrigenda.core.dataset import Dataset, Example
 from corrigenda.core.question import Question
 from corrigenda.project.config import write_private
 from corrigenda.project.workspace import Workspace
 from corrigenda.verifier.calibration import Calibration
-from corrigenda.verifier.fitting import Labelled, fit, fit_confidence, labelled
-from corrigenda.verifier.gate import Claim
+from corrigenda.verifier.claim import Claim
+from corrigenda.verifier.fit_calibration import Labelled, fit, fit_confidence, labelled
 from corrigenda.verifier.support import HHEM
-from corrigenda.workflows.local import LocalReader
+from corrigenda.workflows.ask import first_drafts
 from corrigenda.workflows.reader import Task
 
 FILE = "calibration.json"
@@ -65,7 +68,10 @@ def _cases(workspace: Workspace) -> list[Labelled]:
     cases = [c for c in workspace.store.cases.in_force() if c.teaches and c.question in questions]
     contract = attrgetter("contract")
     return [
-        (workspace.contract(id), [Claim(questions[c.question], c.answer, c.quotes, 1) for c in own])
+        (
+            workspace.ledger.contract(id),
+            [Claim(questions[c.question], c.answer, c.quotes, 1) for c in own],
+        )
         for id, own in groupby(sorted(cases, key=contract), contract)
     ]
 
@@ -78,19 +84,17 @@ def _spaced(examples: Sequence[Example], most: int) -> list[Example]:
 def _outcomes(
     workspace: Workspace, example: Example, questions: Sequence[Question]
 ) -> list[tuple[float, bool]]:
-    """The local reader's confidence and success, on a contract that it has not learned from."""
-    engine, contract = workspace.engine, example.contract
-    if (
-        not isinstance(engine.reader, LocalReader)
-        or (engine.weights and engine.weights.has_seen(contract))
-        or workspace.store.cases.in_force(contract=contract.id)
-    ):
-        return []
-    number = workspace.store.workflows.last_number()
-    asked = [question for question in questions if question.id in example.truths]
-    tasks = [Task(question=q, lessons=workspace.lessons_at(number, q.id)) for q in asked]
+    """A free reader's confidence and success, on a contract that it has not learned from."""
+    contract = example.contract
     # The project does not store this contract, so its cache must keep nothing of it.
-    drafts = LocalReader(weights=engine.weights).read(contract, tasks)
+    reader = replace(workspace.engine, cache=MemoryCache()).reader
+    taught = workspace.store.cases.in_force(contract=contract.id)
+    if not reader.free or reader.has_seen(contract) or taught:
+        return []
+    learned = partial(workspace.ledger.lessons_at, workspace.store.workflows.last_number())
+    asked = [question for question in questions if question.id in example.truths]
+    tasks = [Task(question=q, lessons=reader.usable(learned(q.id))) for q in asked]
+    drafts = first_drafts(reader, contract, tasks)
     return [
         (draft.confidence, draft.answer == example.truths[question.id].answer)
         for question, draft in zip(asked, drafts, strict=True)

@@ -3,20 +3,22 @@
 import os
 import tempfile
 from pathlib import Path
-from typing import Literal
+from typing import Any, Self
 
 import tomlkit
-from pydantic import ConfigDict, ValidationError
+from pydantic import ConfigDict, Field, JsonValue, ValidationError, field_validator
 
 from corrigenda.core.base import Record
 from corrigenda.core.errors import ProjectError
 from corrigenda.core.typed import explain, parse_toml, read_typed
-from corrigenda.workflows.llm import LLMSettings
+from corrigenda.readers.openai.settings import LLMSettings
+from corrigenda.readers.registry import is_import, reader_class
 
 CONFIG, PLAYBOOK, DATABASE = "corrigenda.toml", "playbook.toml", "corrigenda.db"
 LOCK = ".corrigenda.lock"
 TEMPLATE = """\
 # "local" needs no key. "openai" sends contracts to OPENAI_BASE_URL; see the [openai] table.
+# `corrigenda reader` lists those installed, and changes this with all that follows from it.
 reader = "local"
 
 # "shipped" (NDAs), "none", or a file from `corrigenda train`, relative to this folder.
@@ -33,13 +35,49 @@ agents_may_confirm = false
 class Config(Record):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    reader: Literal["local", "openai"] = "local"
+    reader: str = "local"
+    """A name from the registry."""
     weights: str = "shipped"
     support_model: str | None = None
     """Pinned at the first review, so that a later download cannot silently change statuses."""
     calibration: str = "default"
     agents_may_confirm: bool = False
     openai: LLMSettings = LLMSettings()
+    readers: dict[str, dict[str, JsonValue]] = Field(default_factory=dict)
+    """The settings of other packages' readers, by name."""
+
+    @field_validator("reader")
+    @classmethod
+    def _names_no_code(cls, name: str) -> str:
+        if is_import(name):
+            raise ValueError("must be an installed reader's name; only --reader may import code")
+        return name
+
+    def reader_settings(self) -> dict[str, Any]:
+        return self._tables().get(self.reader, {})
+
+    def overridden(self, reader: str | None, model: str | None) -> Self:
+        """As a command line or a caller overrides it. Their `reader` may be `module:name`."""
+        config = self.model_copy(update={"reader": reader or self.reader})
+        if not model:
+            return config
+        if not reader_class(config.reader).takes_model:
+            raise ProjectError(
+                f"The {config.reader} reader takes no model. Name one only for the openai reader,"
+                " or another that does."
+            )
+        tables = config._tables() | {config.reader: {**config.reader_settings(), "model": model}}
+        openai = LLMSettings(**tables.pop("openai"))
+        return config.model_copy(update={"openai": openai, "readers": tables})
+
+    def for_workers(self) -> Self:
+        """A worker must send contracts where this project would, not to its own default."""
+        given = self.openai.base_url or os.environ.get("OPENAI_BASE_URL")
+        openai = self.openai.model_copy(update={"base_url": given and self.openai.endpoint()})
+        return self.model_copy(update={"openai": openai})
+
+    def _tables(self) -> dict[str, dict[str, Any]]:
+        return {**self.readers, "openai": self.openai.model_dump()}
 
 
 def read_config(folder: Path) -> Config:
@@ -64,9 +102,11 @@ def edit_config(text: str, **settings: object) -> str:
         else:
             document[name] = value
     try:
-        Config.model_validate(document.unwrap())
+        config = Config.model_validate(document.unwrap())
     except ValidationError as error:
         raise ProjectError(f"Invalid setting: {explain(error)}.") from error
+    if "reader" in settings:
+        reader_class(config.reader)
     return tomlkit.dumps(document)
 
 

@@ -13,8 +13,7 @@ from corrigenda.memory.contracts import check_evidence
 from corrigenda.memory.reviews import check_answers
 from corrigenda.project.config import CONFIG, DATABASE
 from corrigenda.project.workspace import Workspace
-from corrigenda.verifier.gate import Claim
-from corrigenda.workflows.local import LocalReader
+from corrigenda.verifier.claim import Claim
 from corrigenda.workflows.reader import Task
 
 PROBE = Contract(text="The Recipient shall keep the Confidential Information secret.")
@@ -49,7 +48,7 @@ def _quotes(ws: Workspace) -> str:
     store, quotes, faults = ws.store, 0, []
     names, cases = store.contracts.names(), store.cases.all()
     for id, name in names.items():
-        contract = ws.contract(id)
+        contract = ws.ledger.contract(id)
         reviews, own = store.reviews.history(id), [c for c in cases if c.contract == id]
         quotes += sum(len(a.quotes) for r in reviews for a in r.answers)
         quotes += sum(len(case.quotes) for case in own)
@@ -73,7 +72,7 @@ def _quotes(ws: Workspace) -> str:
 def _workflow(ws: Workspace) -> str:
     workflow, standings = ws.current(), ws.store.cases.standings()
     saved = ws.store.workflows.get(workflow.number)
-    if saved and not all(ws.lesson(key) for keys in saved.lessons.values() for key in keys):
+    if saved and not all(ws.ledger.lesson(key) for keys in saved.lessons.values() for key in keys):
         raise StoreError(f"Workflow {workflow.number} has lost a lesson. Restore a backup.")
     waiting = sum(c.teaches and c.id not in standings for c in ws.store.cases.in_force())
     advice = f"; `corrigenda refresh` will test {waiting} untested cases" if waiting else ""
@@ -95,7 +94,7 @@ def _models(ws: Workspace) -> str:
     question = ws.playbook.questions[0]
     # A paid reader is not called, and the probe's scores stay out of the project's cache.
     engine = replace(ws.engine, cache=MemoryCache())
-    LocalReader(weights=engine.weights, cache=engine.cache).read(PROBE, [Task(question=question)])
+    engine.reader.try_out(PROBE, Task(question=question))
     quote = quote_at(PROBE, 0, len(PROBE.text))
     engine.gate.judge(PROBE, [Claim(question, "yes", (quote,), confidence=1)])
     return f"{engine.gate.support_model} and the encoder run; the reader is {engine.reader.name}"

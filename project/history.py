@@ -6,7 +6,7 @@ from corrigenda.core.cases import Case
 from corrigenda.core.changes import Change
 from corrigenda.project.results import CaseResult, Cell, Confirmation, Conflict, GridRow, LogEntry
 from corrigenda.project.workspace import Workspace
-from corrigenda.workflows.describing import describe_new
+from corrigenda.workflows.differences import describe_new
 
 
 def grid(ws: Workspace) -> list[GridRow]:
@@ -113,8 +113,8 @@ def _learned(ws: Workspace, change: Change) -> tuple[str, ...]:
     if change.kind != "learned" or change.question is None:
         return ()
     return describe_new(
-        ws.lessons_at(change.number - 1, change.question),
-        ws.lessons_at(change.number, change.question),
+        ws.ledger.lessons_at(change.number - 1, change.question),
+        ws.ledger.lessons_at(change.number, change.question),
     )
 
 
@@ -125,7 +125,7 @@ def run_cases(ws: Workspace) -> list[CaseResult]:
     for case in sorted(ws.store.cases.in_force(), key=lambda case: case.contract):
         if case.teaches and case.question in workflow.fingerprints:
             question = workflow.playbook.question(case.question)
-            contract, lessons = ws.contract(case.contract), workflow.learned(case.question)
+            contract, lessons = ws.ledger.contract(case.contract), workflow.learned(case.question)
             passed = bench.passes(case, contract, question, lessons)
             results.append(
                 CaseResult(

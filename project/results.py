@@ -74,6 +74,21 @@ class Withdrawal(Record):
     moves: tuple[Move, ...] = ()
 
 
+class ReaderChange(Record):
+    """What a change of reader affects. Confirmed answers stand whichever reader is in use."""
+
+    before: str
+    after: str
+    reviews: int = 0
+    """How many become outdated."""
+    lessons: int = 0
+    """How many the new reader cannot use."""
+    cases: int = 0
+    """How many it must be taught."""
+    message: str
+    retested: tuple[Retested, ...] = ()
+
+
 class CaseResult(Record):
     case: int
     file: str

@@ -7,21 +7,22 @@ from langgraph.types import Checkpointer, interrupt
 from corrigenda.core.answers import Answer, Usage
 from corrigenda.core.contract import Contract
 from corrigenda.core.errors import CorrigendaError
-from corrigenda.project import approving, correcting, reviewing
-from corrigenda.project.locating import locate
-from corrigenda.project.workspace import Workspace, author
-from corrigenda.workflows.graph import ReviewGraph, compile_workflow
+from corrigenda.project import approvals, corrections, reviews
+from corrigenda.project.authors import author
+from corrigenda.project.sources import locate
+from corrigenda.project.workspace import Workspace
+from corrigenda.workflows.graph import ReviewGraph
 from corrigenda.workflows.state import plain
 
 
 def review_graph(
     ws: Workspace, *, save: bool, ask: bool, checkpointer: Checkpointer
 ) -> ReviewGraph:
-    workflow, engine = ws.workflow(), ws.engine
+    workflow = ws.workflow()
 
     def store(contract: Contract, answers: Sequence[Answer]) -> Sequence[Answer]:
-        reviewing.save(ws, workflow, contract, answers, Usage())
-        return reviewing.show(ws, workflow, contract).answers
+        reviews.save(ws, workflow, contract, answers, Usage())
+        return reviews.show(ws, workflow, contract).answers
 
     def ask_lawyer(contract: Contract, answers: Sequence[Answer]) -> Sequence[Answer]:
         flagged = [answer for answer in answers if answer.status == "needs_review"]
@@ -31,12 +32,10 @@ def review_graph(
         # A reply that cannot be used is asked for again; repeating a good part changes nothing.
         while problems := _apply(ws, locate(ws.store.contracts, contract), interrupt(request)):
             request = {**request, "problems": problems}
-        return reviewing.show(ws, ws.current(), contract).answers
+        return reviews.show(ws, ws.current(), contract).answers
 
-    return compile_workflow(
+    return ws.engine.compile(
         workflow,
-        engine.reader,
-        engine.gate,
         save=store if save or ask else None,
         ask_lawyer=ask_lawyer if ask else None,
         checkpointer=checkpointer,
@@ -50,11 +49,11 @@ def _apply(ws: Workspace, contract: Contract, reply: object) -> list[str]:
         return ['Reply with a correction, or with {"correct": ..., "approve": [...], "by": ...}.']
     by, problems = author(fields.get("by")), []
     if fields.get("correct"):
-        results = correcting.correct_all(ws, contract, fields["correct"], by=by)
+        results = corrections.correct_all(ws, contract, fields["correct"], by=by)
         problems += [result.message for result in results if result.outcome == "rejected"]
     if fields.get("approve"):
         try:
-            approving.approve(ws, contract, fields["approve"], flagged=False, by=by)
+            approvals.approve(ws, contract, fields["approve"], flagged=False, by=by)
         except CorrigendaError as error:
             problems.append(str(error))
     return problems

@@ -1,24 +1,21 @@
 """A project's folder: its files, its database, and the workflow that they add up to."""
 
-import getpass
-import os
-from collections.abc import Sequence
+import logging
 from functools import lru_cache
 from pathlib import Path
 
 from filelock import FileLock
-from pydantic import TypeAdapter
 
-from corrigenda.core.answers import Move
 from corrigenda.core.cache import Cache
 from corrigenda.core.changes import Change
-from corrigenda.core.contract import Contract
 from corrigenda.core.errors import ProjectError
 from corrigenda.core.playbook import Playbook, parse_playbook
 from corrigenda.core.typed import read_typed
 from corrigenda.memory.database import now
 from corrigenda.memory.store import Store
-from corrigenda.memory.workflows import SavedWorkflow
+from corrigenda.method.ledger import Ledger
+from corrigenda.method.plan import Plan
+from corrigenda.project.authors import author
 from corrigenda.project.config import (
     CONFIG,
     DATABASE,
@@ -30,22 +27,17 @@ from corrigenda.project.config import (
     write_private,
 )
 from corrigenda.project.engine import Engine
+from corrigenda.project.reader_change import reader_change
 from corrigenda.verifier.support import SupportModel, choose_support_model
-from corrigenda.workflows.lessons import Lesson, Lessons
 from corrigenda.workflows.reader import Reader
 from corrigenda.workflows.workflow import Workflow
 
-LESSON: TypeAdapter[Lesson] = TypeAdapter(Lesson)
-
-
-def author(by: str | None = None) -> str:
-    try:
-        return by or os.environ.get("CORRIGENDA_USER") or getpass.getuser()
-    except (KeyError, OSError):
-        return "unknown"
+log = logging.getLogger("corrigenda")
 
 
 class Workspace:
+    """The parts behind a `Project`. Only `project/` uses them."""
+
     def __init__(
         self,
         folder: Path,
@@ -63,6 +55,7 @@ class Workspace:
             )
         self.folder, self.guarded = folder, guarded
         self._reader, self._model, self._support = reader, model, support
+        self.overrides_reader = reader is not None
         self.store = Store(folder / DATABASE)
         self.cache = cache or self.store.cache
         self.lock = FileLock(folder / LOCK, mode=0o600)
@@ -71,20 +64,13 @@ class Workspace:
 
     def forget_memos(self) -> None:
         self._engine: tuple[object, Engine] | None = None
-        self._lesson = lru_cache(4096)(self._read_lesson)
+        self.ledger = Ledger(self.store)
         self._playbook = lru_cache(1)(parse_playbook)
 
     @property
     def config(self) -> Config:
-        config = read_config(self.folder)
-        if isinstance(self._reader, str):
-            config = Config.model_validate({**dict(config), "reader": self._reader})
-        if self._model:
-            if config.reader != "openai":
-                raise ProjectError("A model can be named only for the openai reader.")
-            settings = config.openai.model_copy(update={"model": self._model})
-            config = config.model_copy(update={"openai": settings})
-        return config
+        named = self._reader if isinstance(self._reader, str) else None
+        return read_config(self.folder).overridden(named, self._model)
 
     def configure(self, **settings: object) -> None:
         with self.lock:
@@ -107,30 +93,6 @@ class Workspace:
             self._engine = key, Engine(self.folder, config, self.cache, own, self._support)
         return self._engine[1]
 
-    def contract(self, id: str) -> Contract:
-        contract = self.store.contracts.get(id)
-        if contract is None:
-            raise ProjectError(f"This project has no contract {id}.")
-        return contract
-
-    def stored_workflow(self, number: int) -> Workflow:
-        saved = self.store.workflows.get(number)
-        if saved is None:
-            raise ProjectError(f"This project has no workflow {number}.")
-        lessons = {question: self._lessons(keys) for question, keys in saved.lessons.items()}
-        return Workflow(**{**dict(saved), "lessons": lessons})
-
-    def lessons_at(self, number: int, question: str) -> Lessons:
-        saved = self.store.workflows.get(number)
-        return self._lessons(saved.lessons.get(question, ())) if saved else ()
-
-    def lesson(self, key: str) -> Lesson | None:
-        """None once `forget` has erased it, which another process may have done."""
-        return self._lesson(key) if self.store.workflows.has_lesson(key) else None
-
-    def _lessons(self, keys: Sequence[str]) -> Lessons:
-        return tuple(filter(None, map(self.lesson, keys)))
-
     def current(self) -> Workflow:
         """The workflow that a review would use now. Reading it writes nothing."""
         return self._reconcile()[1]
@@ -139,7 +101,7 @@ class Workspace:
         if self._support is None and self.config.support_model is None:
             self.configure(support_model=choose_support_model())
 
-    def workflow(self) -> Workflow:
+    def workflow(self, by: str | None = None, *, announce: bool = True) -> Workflow:
         """The current workflow, first stored under a new number if a file was edited."""
         self.pin_detector()
         stored, wanted = self._reconcile()
@@ -150,30 +112,26 @@ class Workspace:
             if stored and stored.fingerprint == wanted.fingerprint:
                 return stored
             wanted = wanted.model_copy(update={"number": wanted.number + 1})
-            change = Change(kind="setup", why=_edited(stored, wanted), by=author(), at=now())
-            self.append(wanted, change)
+            change = Change(kind="setup", why=_edited(stored, wanted), by=author(by), at=now())
+            self.ledger.append(wanted, change)
+            if announce and stored and stored.reader != wanted.reader:
+                effect = reader_change(self.store, stored, self.engine.reader)
+                log.warning(
+                    "%s `corrigenda refresh` brings the project up to date.", effect.message
+                )
             return wanted
 
-    def append(self, workflow: Workflow, change: Change, moves: Sequence[Move] = ()) -> None:
-        keys = {q: tuple(x.key for x in lessons) for q, lessons in workflow.lessons.items()}
-        self.store.workflows.add(
-            SavedWorkflow(**{**dict(workflow), "lessons": keys}),
-            change.model_copy(update={"number": workflow.number}),
-            fingerprint=workflow.fingerprint,
-            lessons={
-                lesson.key: lesson.model_dump_json()
-                for lessons in workflow.lessons.values()
-                for lesson in lessons
-                if not self.store.workflows.has_lesson(lesson.key)
-            },
-            moves=moves,
-        )
+    def plan(self, by: str, *, dry_run: bool = False) -> Plan:
+        """Make one only while holding the lock."""
+        workflow = self.workflow()
+        bench = self.engine.bench
+        return Plan(self.ledger, bench, workflow, by, guarded=self.guarded, dry_run=dry_run)
 
     def _reconcile(self) -> tuple[Workflow | None, Workflow]:
         engine = self.engine
         with self.store.db.transaction(write=False):
             number = self.store.workflows.last_number()
-            stored = self.stored_workflow(number) if number else None
+            stored = self.ledger.workflow(number) if number else None
         return stored, Workflow(
             number=number,
             playbook=self.playbook,
@@ -182,12 +140,14 @@ class Workspace:
             lessons=stored.lessons if stored else {},
         )
 
-    def _read_lesson(self, key: str) -> Lesson:
-        return LESSON.validate_json(self.store.workflows.lesson(key) or "")
-
 
 def _edited(before: Workflow | None, after: Workflow) -> str:
     if before is None:
         return "The project's first workflow."
-    parts = [p for p in ("playbook", "reader", "gate") if getattr(before, p) != getattr(after, p)]
-    return f"The {' and the '.join(parts)} changed."
+    edits = {
+        "The playbook changed.": before.playbook != after.playbook,
+        f"The reader changed from {before.reader} to {after.reader}.": before.reader
+        != after.reader,
+        "The gate changed.": before.gate != after.gate,
+    }
+    return " ".join(words for words, happened in edits.items() if happened)

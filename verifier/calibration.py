@@ -1,16 +1,13 @@
 """Where the gate draws its lines."""
 
-import contextlib
 import math
-import os
 from importlib.resources import files
-from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import ConfigDict, Field
 
-from corrigenda.core.base import Record, digest
-from corrigenda.verifier.support import STAND_IN, SupportModel, fingerprint
+from corrigenda.core.base import Record
+from corrigenda.verifier.support import STAND_IN, SupportModel
 
 DATA = files("corrigenda.verifier") / "data"
 METHOD = 3
@@ -23,6 +20,10 @@ class Calibration(Record):
     """The thresholds at which each signal passes. The defaults are the published ones."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    HASHED = frozenset(
+        {"name", "source", "support_model", "backend", "sgi", "sgi_floor", "dgi", "support"}
+        | {"contrast", "overlooked", "confidence", "own_questions"}
+    )
 
     name: str
     source: str = ""
@@ -57,31 +58,6 @@ class Calibration(Record):
 
 
 PUBLISHED = Calibration(name="published", source="the thresholds that CERT and HHEM published")
-
-
-def default_calibration(support_model: str | SupportModel) -> Calibration:
-    """The shipped calibration, or else one fitted once on the bundled, model-labelled clauses."""
-    if shipped := shipped_calibration(support_model):
-        return shipped
-    from corrigenda.verifier.fitting import self_calibrate
-
-    if not isinstance(support_model, str):
-        return self_calibrate(support_model)  # Its name says nothing of its weights: keep no copy.
-    home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    path = home / "corrigenda" / f"calibration-{default_identity(support_model)}.json"
-    with contextlib.suppress(OSError, ValueError):
-        return Calibration.model_validate_json(path.read_bytes())
-    calibration = self_calibrate(support_model)
-    with contextlib.suppress(OSError):  # Without a cache folder it is fitted again next time.
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(calibration.model_dump_json(indent=2), "utf-8")
-    return calibration
-
-
-def default_identity(support_model: str | SupportModel) -> str:
-    """A hash that changes whenever the default calibration could. It loads no model."""
-    basis = shipped_calibration(STAND_IN), (DATA / "clauses.toml").read_text("utf-8")
-    return digest(METHOD, fingerprint(name_of(support_model)), basis)
 
 
 def shipped_calibration(support_model: str | SupportModel) -> Calibration | None:

@@ -7,9 +7,10 @@ from typing import Any, Literal
 import numpy as np
 
 from corrigenda.core.errors import ModelError
+from corrigenda.core.typed import storable
 from corrigenda.verifier.embedding import DIMENSIONS, Vectors, embed
 from corrigenda.verifier.hub import cause, fetch
-from corrigenda.verifier.runtime import device, encodable, once, quiet_transformers
+from corrigenda.verifier.runtime import device, once, quiet_transformers
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 _REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
@@ -36,7 +37,7 @@ def encode(texts: Sequence[str], backend: Backend = "sentence-transformers") -> 
     model = _model()
     with _lock:
         vectors = model.encode(
-            [encodable(text) for text in texts], batch_size=8, show_progress_bar=False
+            [storable(text) for text in texts], batch_size=8, show_progress_bar=False
         )
     return np.asarray(vectors, np.float32).reshape(-1, DIMENSIONS)
 

@@ -87,8 +87,10 @@ class Deberta:
     def _score(self, pair: tuple[str, str]) -> float:
         ids = self._tokenizer.encode(*pair).ids
         words = np.vstack([self._words[id : id + 1] for id in ids])
-        rows = self._rows(len(ids))
-        heads = self._config["num_attention_heads"]
+        config, heads = self._config, self._config["num_attention_heads"]
+        rows = position_rows(
+            len(ids), config["position_buckets"], config["max_position_embeddings"]
+        )
         inputs = {
             "x0": self._normalise(words, "deberta.embeddings.LayerNorm"),
             "at": np.tile(rows - rows.min(), (heads, 1, 1)),
@@ -96,16 +98,6 @@ class Deberta:
             "last": np.array([rows.max() + 1]),
         }
         return float(self._session.run(None, inputs)[0][self._config["label2id"]["entailment"]])
-
-    def _rows(self, length: int) -> Array:
-        """Near distances have a row each in the position table; far ones share, by logarithm."""
-        span, reach = self._config["position_buckets"], self._config["max_position_embeddings"]
-        near, distance = span // 2, np.arange(1 - length, length)
-        growth = np.log(np.maximum(abs(distance), near) / near) / np.log((reach - 1) / near)
-        far = np.sign(distance) * (np.ceil(growth * (near - 1)) + near)
-        rows = np.clip(np.where(abs(distance) <= near, distance, far) + span, 0, 2 * span - 1)
-        apart = np.subtract.outer(range(length), range(length))
-        return np.asarray(rows[apart + length - 1], np.int64)
 
     def _pair(self, name: str) -> tuple[Array, Array]:
         return self._file.get_tensor(f"{name}.weight").T, self._file.get_tensor(f"{name}.bias")
@@ -148,3 +140,13 @@ class Deberta:
         model = parser.parse_model(_GRAPH.format(layers=layers, depth=depth))
         model.graph.initializer.extend(numpy_helper.from_array(v, k) for k, v in constants.items())
         return bytes(model.SerializeToString())
+
+
+def position_rows(length: int, buckets: int, reach: int) -> Array:
+    """Each pair of tokens' row in the position table. Far distances share rows, by logarithm."""
+    near, distance = buckets // 2, np.arange(1 - length, length)
+    growth = np.log(np.maximum(abs(distance), near) / near) / np.log((reach - 1) / near)
+    far = np.sign(distance) * (np.ceil(growth * (near - 1)) + near)
+    rows = np.clip(np.where(abs(distance) <= near, distance, far) + buckets, 0, 2 * buckets - 1)
+    apart = np.subtract.outer(np.arange(length), np.arange(length))
+    return np.asarray(rows[apart + length - 1], np.int64)

@@ -8,15 +8,16 @@ from typing import NamedTuple, Protocol, TypeVar
 from corrigenda.core.answers import Label, Quote
 from corrigenda.core.base import digest
 from corrigenda.core.cache import Cache, MemoryCache
-from corrigenda.core.contract import Contract, Span
+from corrigenda.core.contract import Contract
 from corrigenda.core.errors import ModelError
 from corrigenda.core.passages import passages, quote_at
 from corrigenda.core.question import Question
+from corrigenda.core.spans import Span
 from corrigenda.verifier import cert
 from corrigenda.verifier.calibration import METHOD, name_of
+from corrigenda.verifier.claim_text import evidence, in_full, premise, sides, topic
 from corrigenda.verifier.embedding import Vectors, embed
 from corrigenda.verifier.support import Pair, SupportModel, fingerprint, load_support_model
-from corrigenda.verifier.wording import evidence, in_full, premise, sides, topic
 
 QUESTION = "What does the contract say?"
 """SGI's q. One that names the subject lies so near the claim that it drowns the quote's part."""

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corrigenda.core.errors import ModelError
+from corrigenda.core.typed import storable
 from corrigenda.verifier.hub import cause, fetch
-from corrigenda.verifier.runtime import encodable, once, onnx_session, spread
+from corrigenda.verifier.runtime import once, onnx_session, spread
 
 ENCODER = "all-MiniLM-L6-v2 (ONNX Runtime, int8)"
 DIMENSIONS = 384
@@ -46,7 +47,7 @@ def _encoder() -> Callable[[str], Vectors]:
     tokenizer.enable_truncation(_MAX_TOKENS)
 
     def encode(text: str) -> Vectors:
-        ids = np.array([tokenizer.encode(encodable(text)).ids], np.int64)
+        ids = np.array([tokenizer.encode(storable(text)).ids], np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
         total = session.run(None, inputs)[0][0].sum(axis=0)
         return np.asarray(total / np.sqrt(np.square(total).sum()), np.float32)

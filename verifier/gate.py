@@ -5,22 +5,21 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from corrigenda.core.answers import Label, Quote, Scores, Status, percent
+from corrigenda.core.answers import Quote, Scores, Status, percent
 from corrigenda.core.base import digest
 from corrigenda.core.cache import Cache
 from corrigenda.core.contract import Contract
 from corrigenda.core.errors import ModelError
-from corrigenda.core.question import Question
 from corrigenda.verifier.calibration import (
     METHOD,
     Calibration,
     centred,
-    default_calibration,
-    default_identity,
     name_of,
 )
+from corrigenda.verifier.claim import Claim
+from corrigenda.verifier.claim_text import is_built_in
+from corrigenda.verifier.default_calibration import default_calibration, default_identity
 from corrigenda.verifier.support import SupportModel, fingerprint
-from corrigenda.verifier.wording import is_built_in
 
 if TYPE_CHECKING:
     from corrigenda.verifier.detectors import Detectors, Signals
@@ -35,22 +34,9 @@ OVERLOOKED = "The closest passage may answer this question after all."
 
 
 @dataclass(frozen=True)
-class Claim:
-    """An answer whose quotes have been found in the contract."""
+class Ruling:
+    """The status that the gate gives a claim, and why."""
 
-    question: Question
-    answer: Label
-    quotes: tuple[Quote, ...]
-    confidence: float
-    closest: Quote | None = None
-    """For "not mentioned": the passage that came nearest. If None, the gate looks for it."""
-    doubts: tuple[str, ...] = ()
-    taught: bool = False
-    """Whether it rests on a lawyer's precedent, which the detectors may flag but not overrule."""
-
-
-@dataclass(frozen=True)
-class Judgement:
     status: Status
     reasons: tuple[str, ...]
     scores: Scores
@@ -58,6 +44,8 @@ class Judgement:
 
 
 class Gate:
+    """Holds claims against the detectors, at the lines that a calibration draws."""
+
     def __init__(
         self,
         support_model: str | SupportModel,
@@ -89,7 +77,7 @@ class Gate:
 
         return Detectors(self._model, self.calibration.backend, self.cache)
 
-    def judge(self, contract: Contract, claims: Sequence[Claim]) -> list[Judgement]:
+    def judge(self, contract: Contract, claims: Sequence[Claim]) -> list[Ruling]:
         measured = self.detectors.measure(contract, claims)
         return [self.decide(*both) for both in zip(claims, measured, strict=True)]
 
@@ -99,11 +87,14 @@ class Gate:
             return False
         if not claim.quotes:
             return True
-        if claim.taught or self.detectors.sgi(contract, [claim])[0] >= self._lines(claim).sgi_floor:
+        if (
+            claim.precedent
+            or self.detectors.sgi(contract, [claim])[0] >= self._lines(claim).sgi_floor
+        ):
             return False
         return self.judge(contract, [claim])[0].status == "blocked"
 
-    def decide(self, claim: Claim, signals: "Signals") -> Judgement:
+    def decide(self, claim: Claim, signals: "Signals") -> Ruling:
         """The status that these signals earn, with the scores that decided it."""
         support = self._support(claim, signals)
         blocked, reasons = self._findings(claim, signals, support)
@@ -113,7 +104,7 @@ class Gate:
         reasons += claim.doubts
         scores = Scores(sgi=signals.sgi, support=support, support_model=self.support_model)
         status: Status = "blocked" if blocked else "needs_review" if reasons else "passed"
-        return Judgement(status, tuple(reasons), scores, signals.closest)
+        return Ruling(status, tuple(reasons), scores, signals.closest)
 
     def _lines(self, claim: Claim) -> Calibration:
         own = self.calibration.own_questions
@@ -136,7 +127,7 @@ class Gate:
         if signals.sgi is None:
             return True, [NO_QUOTE]
         if signals.sgi < self._lines(claim).sgi_floor and not supported:
-            return (False, [BASELESS, PRECEDENT]) if claim.taught else (True, [BASELESS])
+            return (False, [BASELESS, PRECEDENT]) if claim.precedent else (True, [BASELESS])
         if signals.sgi < self._lines(claim).sgi:
             return False, [OFF_SUBJECT]
         if not supported:

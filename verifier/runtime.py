@@ -1,7 +1,6 @@
 """How models are run: loaded once a process, and spread over the cores that we may use."""
 
 import os
-import re
 import threading
 from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -61,11 +60,6 @@ def onnx_session(model: str | bytes) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
-
-
-def encodable(text: str) -> str:
-    """`text` without the lone surrogates that damaged files leave and tokenizers refuse."""
-    return re.sub("[\ud800-\udfff]", " ", text)
 
 
 @cache

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Protocol
 
 from corrigenda.core.errors import ModelError
+from corrigenda.core.typed import storable
 from corrigenda.verifier.hub import cause, fetch
-from corrigenda.verifier.runtime import encodable, once
+from corrigenda.verifier.runtime import once
 from corrigenda.verifier.windows import windows
 
 HHEM = "vectara/hallucination_evaluation_model"
@@ -81,7 +82,7 @@ class _Windowed:
         self._lock = threading.Lock()  # transformers' tokenizers cannot be shared by threads.
 
     def score(self, pairs: Sequence[Pair]) -> list[float]:
-        parts = [[(part, encodable(claim)) for part in windows(encodable(p))] for p, claim in pairs]
+        parts = [[(part, storable(claim)) for part in windows(storable(p))] for p, claim in pairs]
         todo = sorted(
             {pair for part in parts for pair in part}, key=lambda p: (-len("".join(p)), p)
         )

@@ -4,6 +4,7 @@
                                       ^        |
                                       ask_again
 
+Precedents are applied in `read` and `check_quotes`, the same for every reader.
 Nodes return plain JSON values, so that any checkpointer can hold the state in strict mode.
 """
 
@@ -19,12 +20,12 @@ from langgraph.types import Checkpointer
 from corrigenda.core.answers import Answer
 from corrigenda.core.contract import Contract
 from corrigenda.verifier.gate import Gate
-from corrigenda.workflows.asking import RETRIES, ask, ask_again, run_step
-from corrigenda.workflows.checking import check_draft, gate_answers
-from corrigenda.workflows.lessons import Step
+from corrigenda.workflows.ask import RETRIES, ask_again, check, first_drafts, run_step
+from corrigenda.workflows.check import gate_answers
+from corrigenda.workflows.lessons import Step, of_kind
 from corrigenda.workflows.reader import Reader, Task
 from corrigenda.workflows.state import Input, Output, State, Update, as_contract, plain
-from corrigenda.workflows.workflow import Workflow, steps_in
+from corrigenda.workflows.workflow import Workflow
 
 ReviewGraph = CompiledStateGraph[State, None, Any, Any]
 Finish = Callable[[Contract, Sequence[Answer]], Sequence[Answer]]
@@ -49,7 +50,7 @@ def compile_workflow(
 
     def read(state: State) -> Update:
         asked = [tasks[playbook.question(n).number] for n in state.questions or tasks]
-        return {"drafts": plain(ask(reader, state.contract, asked))}
+        return {"drafts": plain(first_drafts(reader, state.contract, asked))}
 
     def learned_step(state: State, *, task: Task, step: Step) -> Update:
         return {
@@ -65,7 +66,7 @@ def compile_workflow(
         checked = {c.draft.question: c for c in state.checked}
         for draft in state.drafts:
             earlier = checked[draft.question].attempts if draft.question in checked else ()
-            checked[draft.question] = check_draft(state.contract, draft, earlier)
+            checked[draft.question] = check(state.contract, tasks[draft.question], draft, earlier)
         return {"checked": plain(checked.values())}
 
     def after_check(state: State) -> str:
@@ -87,7 +88,7 @@ def compile_workflow(
     learned = {
         f"question_{number}_step_{position}": partial(learned_step, task=task, step=step)
         for number, task in tasks.items()
-        for position, step in enumerate(steps_in(task.lessons), 1)
+        for position, step in enumerate(of_kind(task.lessons, Step), 1)
     }
     hooks = {"save": save, "ask_lawyer": ask_lawyer}
     before = {"load": load, "read": read, **learned, "check_quotes": check_quotes}

@@ -1,15 +1,21 @@
 """The closed set of things that a correction can add to a question. All are data, never code."""
 
+from abc import abstractmethod
+from collections.abc import Iterable
 from functools import cached_property
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeVar
 
 from pydantic import Field, JsonValue
 
 from corrigenda.core.answers import Label
 from corrigenda.core.base import Record, digest
 
+_SHARED = frozenset({"kind", "cases", "contracts", "overrules"})
+
 
 class BaseLesson(Record):
+    """One thing that a question has learned. It is stored under its `key`."""
+
     cases: tuple[int, ...] = ()
     """Every case that it was made from. Withdrawing one of them withdraws the lesson."""
     contracts: tuple[str, ...] = ()
@@ -21,9 +27,25 @@ class BaseLesson(Record):
     def key(self) -> str:
         return digest(self)
 
+    @property
+    def fitted(self) -> bool:
+        """Whether it holds a model, which means nothing to any reader but the one that made it."""
+        return False
+
+    @property
+    def worded(self) -> bool:
+        """Whether it puts a rule into words, and so can carry a lawyer's reason."""
+        return True
+
+    @abstractmethod
+    def describe(self) -> str:
+        """What it does, in a lawyer's words."""
+
 
 class Guidance(BaseLesson):
     """A rule in words, for readers that can read one."""
+
+    HASHED = _SHARED | {"words"}
 
     kind: Literal["guidance"] = "guidance"
     words: str
@@ -35,9 +57,15 @@ class Guidance(BaseLesson):
 class Precedent(BaseLesson):
     """The narrowest change: wherever nearly this passage stands, give this answer."""
 
+    HASHED = _SHARED | {"passage", "answer"}
+
     kind: Literal["precedent"] = "precedent"
     passage: str
     answer: Label
+
+    @property
+    def worded(self) -> bool:
+        return False
 
     def describe(self) -> str:
         return f'Answer "{self.answer}" where a contract says nearly this: “{self.passage}”'
@@ -45,6 +73,8 @@ class Precedent(BaseLesson):
 
 class Cue(BaseLesson):
     """Words to look for when finding evidence."""
+
+    HASHED = _SHARED | {"words"}
 
     kind: Literal["cue"] = "cue"
     words: str
@@ -56,10 +86,20 @@ class Cue(BaseLesson):
 class Refit(BaseLesson):
     """A local model fitted to the question's cases."""
 
+    HASHED = _SHARED | {"model", "summary"}
+
     kind: Literal["refit"] = "refit"
     model: dict[str, JsonValue]
     summary: str = ""
     """What changed most, in a lawyer's words."""
+
+    @property
+    def fitted(self) -> bool:
+        return True
+
+    @property
+    def worded(self) -> bool:
+        return False
 
     def describe(self) -> str:
         count = len(self.cases)
@@ -70,12 +110,18 @@ class Refit(BaseLesson):
 class Step(BaseLesson):
     """A node added to the graph: before answering `when`, look for something that says `then`."""
 
+    HASHED = _SHARED | {"when", "look_for", "then", "model"}
+
     kind: Literal["step"] = "step"
     when: Label
     look_for: str
     then: Label
     model: dict[str, JsonValue] = Field(default_factory=dict)
     """What a local reader needs to recognise it."""
+
+    @property
+    def fitted(self) -> bool:
+        return bool(self.model)
 
     def describe(self) -> str:
         return (
@@ -86,3 +132,9 @@ class Step(BaseLesson):
 
 Lesson = Annotated[Guidance | Precedent | Cue | Refit | Step, Field(discriminator="kind")]
 Lessons = tuple[Lesson, ...]
+Kind = TypeVar("Kind", bound=BaseLesson)
+
+
+def of_kind(lessons: Iterable[BaseLesson], *kinds: type[Kind]) -> list[Kind]:
+    """The lessons of these kinds, in order."""
+    return [lesson for lesson in lessons if isinstance(lesson, kinds)]

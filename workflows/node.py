@@ -8,7 +8,7 @@ from corrigenda.core.answers import Draft
 from corrigenda.core.playbook import Playbook, load_playbook
 from corrigenda.verifier.gate import Gate
 from corrigenda.verifier.support import SupportModel, choose_support_model
-from corrigenda.workflows.checking import check_outside_drafts
+from corrigenda.workflows.check import check_outside_drafts
 from corrigenda.workflows.state import as_contract, plain
 
 

@@ -1,12 +1,23 @@
-"""Applying a lawyer's precedent in code, which costs no call and cannot be talked out of."""
+"""A lawyer's precedents, applied by code for every reader. No model can be talked out of them."""
 
 import re
+from dataclasses import dataclass, field
+from weakref import WeakKeyDictionary
 
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Indel
 
-from corrigenda.core.contract import Contract, Span
+from corrigenda.core.answers import Draft
+from corrigenda.core.contract import Contract
+from corrigenda.core.passages import quote_at
+from corrigenda.core.spans import Span, overlaps
+from corrigenda.workflows.check import Checked
+from corrigenda.workflows.lessons import Precedent, of_kind
+from corrigenda.workflows.reader import Task
 
+CONFIDENCE = 0.9
+REASON = "A lawyer answered so on nearly the same words."
+STRUCK = "The reader also relied on words that a lawyer has said do not answer this question."
 WORD = re.compile(r"[^\W_]+")
 PIVOT = re.compile(r"no[tr]?|never|neither|none|nothing|cannot|without|except|unless|only|may|must")
 FIGURE = re.compile(
@@ -18,13 +29,87 @@ MOST_CHANGED = 0.1
 """The share of words, names aside, in which a passage may differ from its precedent."""
 
 
+def settle(contract: Contract, task: Task) -> Draft | None:
+    """The answer, where a yes or no precedent gives it and so no reader need be asked."""
+    struck: list[Span] = []
+    for precedent, span in _matches(contract, task):
+        if precedent.answer == "not mentioned":
+            struck.append(span)
+        elif not overlaps([span], struck):
+            return _draft(contract, task, precedent, span)
+    return None
+
+
+def follow_precedents(contract: Contract, task: Task, checked: Checked) -> Checked:
+    """A "not mentioned" precedent says that its passage is no evidence, not that no other is."""
+    if settle(contract, task):
+        return checked.model_copy(update={"precedent": True})
+    for precedent, span in _matches(contract, task):
+        shown = checked.quotes or tuple(filter(None, [checked.closest]))
+        left = tuple(quote for quote in shown if not overlaps([quote.span], [span]))
+        if precedent.answer != "not mentioned" or left == shown:
+            continue
+        if not left:
+            return Checked(
+                draft=_draft(contract, task, precedent, span),
+                closest=quote_at(contract, *span),
+                attempts=checked.attempts,
+                precedent=True,
+            )
+        warnings = tuple(dict.fromkeys((*checked.warnings, STRUCK)))
+        checked = checked.model_copy(update={"quotes": left, "warnings": warnings})
+    return checked
+
+
+def _matches(contract: Contract, task: Task) -> list[tuple[Precedent, Span]]:
+    """Newest first."""
+    precedents = reversed(of_kind(task.lessons, Precedent))
+    return [(x, span) for x in precedents if (span := find_precedent(contract, x.passage))]
+
+
+def _draft(contract: Contract, task: Task, precedent: Precedent, span: Span) -> Draft:
+    quoted = precedent.answer != "not mentioned"
+    return Draft(
+        question=task.question.number,
+        answer=precedent.answer,
+        quotes=(contract.text[slice(*span)],) if quoted else (),
+        starts=(span[0],) if quoted else (),
+        closest=None if quoted else span,
+        confidence=CONFIDENCE,
+        margin=1.0,
+        reason=REASON,
+        shaped_by=precedent.cases,
+    )
+
+
+@dataclass
+class _Searched:
+    words: set[str]
+    places: dict[str, Span | None] = field(default_factory=dict)
+
+
+_searched: WeakKeyDictionary[Contract, _Searched] = WeakKeyDictionary()
+
+
 def find_precedent(contract: Contract, passage: str) -> Span | None:
     """Where the contract says nearly `passage`, whatever its names and layout.
 
     A change of force or of a figure makes it another clause. An added figure is a page number.
     """
-    found = list(WORD.finditer(contract.text))
-    wanted, words = WORD.findall(passage), [word[0] for word in found]
+    if (known := _searched.get(contract)) is None:
+        known = _searched[contract] = _Searched(set(WORD.findall(contract.text.casefold())))
+    if passage not in known.places:
+        # Aligning words is slow, and most contracts lack too many of them to need it.
+        wanted = WORD.findall(passage)
+        lacking = sum(word[0].islower() and word.casefold() not in known.words for word in wanted)
+        hopeless = lacking > MOST_CHANGED * len(wanted)
+        known.places[passage] = None if hopeless else _align(contract.text, passage)
+    return known.places[passage]
+
+
+def _align(text: str, passage: str) -> Span | None:
+    wanted, found = WORD.findall(passage), list(WORD.finditer(text))
+    words = [word[0] for word in found]
     needle, haystack = [w.casefold() for w in wanted], [w.casefold() for w in words]
     if not (window := _best_window(needle, haystack)):
         return None
@@ -32,6 +117,11 @@ def find_precedent(contract: Contract, passage: str) -> Span | None:
     edits = Indel.editops(needle, haystack[start:end])
     lost = [wanted[edit.src_pos] for edit in edits if edit.tag == "delete"]
     changed = lost + [words[start + edit.dest_pos] for edit in edits if edit.tag == "insert"]
+    if passage.rstrip().endswith("."):
+        # A whole sentence is no precedent for one that starts alike and then goes on.
+        changed += WORD.findall(
+            re.split(r"[.;]|\n\s*\n", text[found[end - 1].end() :], maxsplit=1)[0]
+        )
     if any(PIVOT.fullmatch(word.casefold()) for word in changed):
         return None
     if any(FIGURE.fullmatch(word) for word in lost):

@@ -1,7 +1,7 @@
 """The seam between a workflow and whatever proposes its answers."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from corrigenda.core.answers import Draft
 from corrigenda.core.base import Record
@@ -23,7 +23,7 @@ class Task(Record):
 
     question: Question
     lessons: Lessons = ()
-    """Oldest first. Steps among them are run by the graph, each as a task of its own."""
+    """Oldest first. The graph applies the precedents, and runs each step as a task of its own."""
     step: Step | None = None
     """Set when the task is to run this step on `previous`. Return `previous` to leave it."""
     previous: Draft | None = None
@@ -35,11 +35,11 @@ class Task(Record):
     """Counts repeated runs of one task, which a cache must keep apart."""
 
 
+@runtime_checkable
 class Reader(Protocol):
     """Proposes answers. Whatever it returns goes through the quote check and the gate.
 
-    Optional attributes bound what a correction's tests cost: `runs`, how many runs must agree when
-    the reader samples; `replay_limit` and `replay_chars`, how many stored contracts to replay.
+    This is all that a review needs. `BaseReader` adds what a reader can declare about itself.
     """
 
     @property

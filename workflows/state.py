@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from corrigenda.core.answers import Answer, Draft
 from corrigenda.core.contract import Contract
 from corrigenda.core.errors import DocumentError
-from corrigenda.workflows.checking import Checked
+from corrigenda.workflows.check import Checked
 
 Update = dict[str, Any]
 

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from corrigenda.core.base import Record, digest
 from corrigenda.core.question import Playbook
-from corrigenda.workflows.lessons import Lessons, Step
+from corrigenda.workflows.lessons import Lessons
 
 
 class Workflow(Record):
@@ -39,7 +39,3 @@ class Workflow(Record):
     @property
     def fingerprint(self) -> str:
         return digest(self.playbook, self.fingerprints)
-
-
-def steps_in(lessons: Lessons) -> list[Step]:
-    return [lesson for lesson in lessons if isinstance(lesson, Step)]

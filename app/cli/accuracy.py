@@ -7,7 +7,7 @@ import typer
 from rich import box
 from rich.table import Table
 
-from corrigenda.cli.base import AsJson, Model, ProjectDir, ReaderName, eval_app
+from corrigenda.cli.base import READERS, AsJson, Model, ProjectDir, eval_app
 from corrigenda.cli.output import count, emit, out, plain, say, warn
 from corrigenda.cli.train import DatasetPath, stage_bar
 
@@ -32,7 +32,7 @@ def accuracy(
         str, typer.Option(metavar="default|published|FILE", help="The gate's thresholds.")
     ] = "default",
     split: Annotated[str, typer.Option(help="Which part of a zip to measure.")] = "dev",
-    reader: Annotated[ReaderName, typer.Option(help="Which reader answers.")] = ReaderName.local,
+    reader: Annotated[str, typer.Option(metavar=READERS, help="Which reader answers.")] = "local",
     model: Model = None,
     project: ProjectDir = None,
     as_json: AsJson = False,
@@ -54,7 +54,7 @@ def accuracy(
             calibration=calibration
             if calibration in ("default", "published")
             else Path(calibration),
-            reader=reader.value,
+            reader=reader,
             model=model,
             progress=lambda done, total: bar.update(
                 bar.task_ids[0], description="Reviewing", completed=done, total=total

@@ -1,7 +1,6 @@
 """The Typer app, and the options that commands share. Commands import heavy modules late."""
 
 import os
-from enum import StrEnum
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -23,11 +22,6 @@ eval_app = typer.Typer(no_args_is_help=True, help="Measure accuracy and trajecto
 app.add_typer(eval_app, name="eval", rich_help_panel="Measure")
 
 
-class ReaderName(StrEnum):
-    local = "local"
-    openai = "openai"
-
-
 ProjectDir = Annotated[
     Path | None,
     typer.Option(
@@ -37,8 +31,9 @@ ProjectDir = Annotated[
     ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON Lines and nothing else.")]
-Reader = Annotated[ReaderName | None, typer.Option(help="Override the project's reader.")]
-Model = Annotated[str | None, typer.Option(metavar="NAME", help="The openai reader's model.")]
+READERS = "local|openai|NAME|MODULE:CLASS"
+Reader = Annotated[str | None, typer.Option(metavar=READERS, help="Override the project's reader.")]
+Model = Annotated[str | None, typer.Option(metavar="NAME", help="The reader's model.")]
 By = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="Who is acting. Default: CORRIGENDA_USER, else your login."),
@@ -78,7 +73,7 @@ def project_folder(option: Path | None) -> Path:
 
 def open_project(
     option: Path | None,
-    reader: ReaderName | None = None,
+    reader: str | None = None,
     model: str | None = None,
     *,
     create: bool = False,
@@ -88,7 +83,7 @@ def open_project(
     folder = project_folder(option)
     if create:
         Project.init(folder, exist_ok=True).close()
-    project = Project(folder, reader=reader.value if reader else None, model=model)
+    project = Project(folder, reader=reader, model=model)
     _open.append(project)
     return project
 

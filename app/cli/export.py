@@ -28,14 +28,13 @@ def export(
     """
     from corrigenda import export as exports
     from corrigenda.project.config import write_private
-    from corrigenda.project.locating import stored_copy
 
     format = out.suffix.lower().removeprefix(".")
     if format not in exports.FORMATS:
         endings = ", ".join(f".{name}" for name in exports.FORMATS)
         raise typer.BadParameter(f"{out.name} must end in one of {endings}.", param_hint="OUT")
     opened = open_project(project)
-    if stored_copy(opened.workspace.store.contracts, out):
+    if opened.stored(out):
         raise ProjectError(f"{out} is one of this project's contracts. Export under another name.")
     chosen = {c.id: c for c in map(opened.read, contract or ())}
     made = exports.export(opened, format, list(chosen.values()) or None)

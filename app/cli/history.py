@@ -127,7 +127,7 @@ def diff(
     as_json: AsJson = False,
 ) -> None:
     """Show what differs between two workflows."""
-    from corrigenda.workflows.describing import differences
+    from corrigenda.workflows.differences import differences
 
     opened = open_project(project)
     after = opened.workflow(new)

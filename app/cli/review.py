@@ -38,7 +38,7 @@ def review(
     Makes a default project if there is none. Example: `corrigenda review ndas/ --json`
     """
     from corrigenda.cli.display import NOTICE
-    from corrigenda.project.finding import find_files
+    from corrigenda.project.folders import find_files
 
     if revises and (len(paths) > 1 or queue):
         raise typer.BadParameter("--revises takes one redraft, and no queue.")

@@ -107,7 +107,6 @@ def calibrate(
     Examples: `corrigenda calibrate labelled.json`, `corrigenda calibrate --preset published`
     """
     from corrigenda.core.dataset import load_dataset
-    from corrigenda.project import calibration
 
     if preset and (dataset or out):
         raise typer.BadParameter("--preset fits nothing, so it takes no DATASET and no --out.")
@@ -115,15 +114,13 @@ def calibrate(
     # Fitting takes minutes, so find out first whether its result can be kept.
     if out and (out.is_dir() or not out.parent.is_dir() or (dataset and _same(out, dataset))):
         raise CorrigendaError(f"{out} cannot take the thresholds; name a new file in a folder.")
-    workspace = open_project(project).workspace
+    opened = open_project(project)
     if preset:
-        workspace.pin_detector()
-        workspace.configure(calibration=preset.value)
-        lines = workspace.engine.gate.calibration
+        opened.configure(calibration=preset.value)
+        lines = opened.calibration()
     else:
         with stage_bar() as bar:
-            lines = calibration.calibrate(
-                workspace,
+            lines = opened.calibrate(
                 labelled,
                 contracts=contracts,
                 out=out,

@@ -32,7 +32,7 @@ def serve(
     Makes a default project if there is none. Example: `corrigenda serve --port 8080`
     """
     from corrigenda.web import create_app
-    from corrigenda.web.serving import address_of, listen, refusal, run
+    from corrigenda.web.listener import address_of, listen, refusal, run
 
     if problem := refusal(host, token):
         raise typer.BadParameter(problem)

@@ -1,11 +1,20 @@
-"""Making a project, and choosing its support detector."""
+"""Making a project, and choosing its reader and support detector."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from corrigenda.cli.base import AsJson, Model, ProjectDir, Reader, app, open_project, project_folder
+from corrigenda.cli.base import (
+    AsJson,
+    By,
+    Model,
+    ProjectDir,
+    Reader,
+    app,
+    open_project,
+    project_folder,
+)
 from corrigenda.cli.output import count, emit, say
 
 
@@ -36,7 +45,7 @@ def init(
     from corrigenda.project.api import Project
 
     folder = folder or project_folder(project)
-    settings: dict[str, object] = {"reader": reader.value} if reader else {}
+    settings: dict[str, object] = {"reader": reader} if reader else {}
     if model:
         settings["openai"] = {"model": model}
     # `--codex` alone may be added to a project that exists.
@@ -54,6 +63,42 @@ def init(
     else:
         say(f"{made.folder} is a project with {count(questions, 'question')}.")
         say(f"Next: corrigenda review CONTRACT --project {folder}")
+
+
+@app.command(rich_help_panel="Set up")
+def reader(
+    name: Annotated[str | None, typer.Argument(help="The reader to change to.")] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Only say what the change would affect.")
+    ] = False,
+    by: By = None,
+    project: ProjectDir = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the installed readers, or change the project's and teach it every confirmed answer.
+
+    Example: `corrigenda reader openai --dry-run`
+    """
+    from corrigenda.readers.registry import installed
+
+    opened = open_project(project)
+    if name is None:
+        for each, place in installed().items():
+            in_use = each == opened.config.reader
+            if as_json:
+                emit({"reader": each, "class": place, "in_use": in_use})
+            else:
+                say(f"{each} ({place}){', in use' * in_use}")
+        return
+    if not as_json:
+        say(opened.change_reader(name, dry_run=True).message)
+    change = opened.change_reader(name, by=by, dry_run=dry_run)
+    if as_json:
+        emit(change)
+    elif not dry_run:
+        failed = [each for each in change.retested if each.outcome in ("conflict", "no_fix")]
+        say(f"Changed. Taught again: {len(change.retested)}; not learned: {len(failed)}.")
+        say("Next: corrigenda refresh")
 
 
 @app.command(rich_help_panel="Set up")

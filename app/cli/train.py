@@ -37,7 +37,7 @@ def train(
     """
     from corrigenda.core.dataset import load_dataset
     from corrigenda.project.config import CONFIG, write_private
-    from corrigenda.workflows.local import trained
+    from corrigenda.readers.local import trained
 
     labelled = load_dataset(dataset, split=split)
     # Training takes minutes, so find out first whether its result can be kept.

@@ -10,7 +10,7 @@ import typer
 from rich import box
 from rich.table import Table
 
-from corrigenda.cli.base import AsJson, ProjectDir, ReaderName, eval_app, project_folder
+from corrigenda.cli.base import READERS, AsJson, ProjectDir, eval_app, project_folder
 from corrigenda.cli.output import emit, out, plain, say
 from corrigenda.cli.train import stage_bar
 from corrigenda.core.errors import CorrigendaError
@@ -61,8 +61,8 @@ def trajectory(
         int | None, typer.Option(min=1, help="Start no chat once the run has used so many.")
     ] = None,
     reader: Annotated[
-        ReaderName, typer.Option(help="The reader of method and untested.")
-    ] = ReaderName.local,
+        str, typer.Option(metavar=READERS, help="The reader of method and untested.")
+    ] = "local",
     trained: Annotated[
         bool, typer.Option("--trained/--untrained", help="Start from the shipped NDA weights.")
     ] = False,
@@ -106,10 +106,11 @@ def trajectory(
         seed=seed,
         repeats=repeats,
         noise=noise,
-        reader=reader.value,
+        reader=reader,
         trained=trained,
         support_model=config.support_model,
         openai=config.openai.model_copy(update={k: v for k, v in chosen.items() if v}),
+        readers=config.readers,
         codex=codex,
         max_tokens=max_tokens,
     )

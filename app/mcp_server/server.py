@@ -16,9 +16,9 @@ from corrigenda.core.errors import CorrectionError, CorrigendaError
 from corrigenda.mcp_server import views
 from corrigenda.mcp_server.files import open_contract
 from corrigenda.project.api import Project
+from corrigenda.readers.openai.reader import CLEAN
+from corrigenda.readers.openai.reply import Reading
 from corrigenda.verifier.quotes import index_of
-from corrigenda.workflows.llm.reader import CLEAN
-from corrigenda.workflows.llm.reply import Reading
 
 AGENT = "agent"
 INSTRUCTIONS = """\

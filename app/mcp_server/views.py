@@ -9,7 +9,6 @@ from corrigenda.core.errors import DocumentError
 from corrigenda.project.api import Project
 from corrigenda.project.results import CorrectionResult
 from corrigenda.verifier.quotes import QuoteMatch
-from corrigenda.workflows.lessons import Refit
 
 PAGE_BYTES = 24_000
 """Codex cuts a tool's output at 10,000 tokens."""
@@ -95,9 +94,7 @@ def taught_playbook(project: Project, numbers: Sequence[int]) -> TaughtPlaybook:
                 **q.model_dump(include={"number", "id", "title", "statement"}),
                 meanings={label: words for label, words in meanings.items() if words},
                 # An agent cannot apply a fitted model, so it gets the corrections behind one.
-                learned=tuple(
-                    x.describe() for x in workflow.learned(q.id) if not isinstance(x, Refit)
-                ),
+                learned=tuple(x.describe() for x in workflow.learned(q.id) if not x.fitted),
                 corrections=tuple(
                     Example(
                         answer=c.answer, quotes=tuple(x.text for x in c.quotes), because=c.because

@@ -10,7 +10,7 @@ from urllib.parse import quote, unquote
 from starlette.requests import HTTPConnection
 from starlette.responses import Response
 
-from corrigenda.project.workspace import author
+from corrigenda.project.authors import author
 
 SESSION_SECONDS = 12 * 3600
 YEAR = 365 * 24 * 3600

@@ -8,8 +8,8 @@ from typing import Literal
 from corrigenda.core.base import Record
 from corrigenda.core.errors import CorrigendaError
 from corrigenda.project.api import Project
+from corrigenda.readers.openai import Chat
 from corrigenda.verifier.score import Score, score
-from corrigenda.workflows.llm import Chat
 
 Kind = Literal["correct", "hallucinated"]
 # The support model reads every part of a response against every part of its source.

@@ -11,7 +11,7 @@ from corrigenda.core.errors import CorrigendaError, ProjectError
 from corrigenda.export.words import NOTICE, short_name
 from corrigenda.project.api import Project
 from corrigenda.project.batch import TIMEOUT
-from corrigenda.project.extracting import Extractor
+from corrigenda.project.extractor import Extractor
 from corrigenda.project.results import Withdrawal
 from corrigenda.web.access import reviewer
 from corrigenda.web.failures import NotFoundError

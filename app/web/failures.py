@@ -10,7 +10,7 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 
 from corrigenda.core.errors import CorrigendaError, ModelError, StoreError
 from corrigenda.core.typed import storable
-from corrigenda.web.templating import templates
+from corrigenda.web.jinja import templates
 
 
 class NotFoundError(CorrigendaError):

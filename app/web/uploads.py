@@ -60,7 +60,7 @@ def _take(desk: Desk, file: UploadFile) -> Upload | Failure:
         contract = desk.extract(file.file.read(), name)
     except DocumentError as error:
         return Failure(file=name, error=str(error))
-    known = desk.project.workspace.store.contracts.known(contract)
+    known = desk.project.stored(contract)
     stored = desk.project.add(contract)
     desk.worker.review([stored.id])
     return Upload(file=name, contract=stored.id, known_as=known and short_name(known.name))

@@ -16,7 +16,7 @@ from corrigenda.core.dataset import Example, Truth
 from corrigenda.core.question import Playbook, Question
 from corrigenda.project.results import CorrectionResult
 from corrigenda.verifier.support import STAND_IN
-from corrigenda.workflows.asking import rehearse
+from corrigenda.workflows.ask import rehearse
 from corrigenda.workflows.reader import Task
 
 Answers = NDArray[np.str_]

@@ -15,7 +15,7 @@ from corrigenda.core.cases import Case
 from corrigenda.core.dataset import Example, Truth
 from corrigenda.core.question import Playbook, Question
 from corrigenda.method.disguise import disguise
-from corrigenda.workflows.workflow import steps_in
+from corrigenda.workflows.lessons import Step, of_kind
 
 Figures = dict[str, float]
 TAUGHT = 16
@@ -186,6 +186,6 @@ def _progress(marks: Sequence[NDArray[np.bool_]]) -> Figures:
 
 def _outcomes(office: Office) -> Figures:
     outcomes = Counter("narrow" if each.narrow else each.outcome for each in office.results)
-    steps = sum(len(steps_in(each)) for each in office.project.workflow().lessons.values())
+    steps = sum(len(of_kind(each, Step)) for each in office.project.workflow().lessons.values())
     kinds = ("adopted", "narrow", "not_needed", "conflict", "no_fix", "rejected")
     return {"corrections": len(office.results), **{k: outcomes[k] for k in kinds}, "steps": steps}

@@ -11,8 +11,8 @@ from benchmarks.learning.settings import Figures
 from corrigenda import Project
 from corrigenda.core.contract import Contract
 from corrigenda.core.dataset import Example
+from corrigenda.verifier.ranking.features import forget_features
 from corrigenda.verifier.support import STAND_IN
-from corrigenda.workflows.local.features import forget_features
 
 TIMED = 9
 

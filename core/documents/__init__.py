@@ -8,6 +8,7 @@ from corrigenda.core.contract import Contract
 from corrigenda.core.documents.formats import extract
 from corrigenda.core.documents.limits import MAX_BYTES, Unreadable
 from corrigenda.core.errors import DocumentError
+from corrigenda.core.typed import storable
 
 __all__ = ["MAX_BYTES", "SUFFIXES", "read_bytes", "read_contract"]
 
@@ -63,7 +64,4 @@ def _error(name: str | Path, cause: str) -> DocumentError:
 
 def _printable(name: str) -> str:
     """File names may hold line ends, terminal escapes and bytes that are not UTF-8."""
-    return "".join(
-        "\ufffd" if c < " " or "\x7f" <= c <= "\x9f" or "\ud800" <= c <= "\udfff" else c
-        for c in name
-    )
+    return "".join("\ufffd" if c < " " or "\x7f" <= c <= "\x9f" else c for c in storable(name))

@@ -11,15 +11,12 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from corrigenda.core.page_marks import BARE_NUMBER, PAGE_LABEL
+
 _DEPTH = 9
 """More lines than a header or footer has."""
 _LONGEST = 250
-_PAGE_LABEL = re.compile(
-    r"[-–—\[( ]*page ?\d{1,4}(?: ?(?:of|/) ?\d{1,4})?[-–—\]) ]*"
-    r"|[-–—] ?(?:\d{1,4}|[ivx]{1,5}) ?[-–—]"
-)
 _PAGE_OF = re.compile(r"\bpage (\d{1,4}) ?(?:of|/) ?\d{1,4}\b")
-_BARE_NUMBER = re.compile(r"(?:[a-z]-)?(\d{1,4})(?: ?(?:of|/) ?\d{1,4})?")
 _HEADING = re.compile(
     r"(?:article|section|clause|schedule|exhibit|annex\w*|appendix|attachment|part) \d+\b(?!.*\d)"
     r"|\(?\d+[.)]"
@@ -66,7 +63,7 @@ def find_furniture(pages: Sequence[Sequence[Line]]) -> set[Place]:
 
 def find_page_numbers(lines: Sequence[Line]) -> set[int]:
     """Page numbers in text without page breaks: labels, and bare numbers a page apart."""
-    found = {index for index, line in enumerate(lines) if _PAGE_LABEL.fullmatch(_fold(line.text))}
+    found = {index for index, line in enumerate(lines) if PAGE_LABEL.fullmatch(_fold(line.text))}
     numbers, offset = [], 0
     for index, line in enumerate(lines):
         alone = line.apart and (index + 1 == len(lines) or lines[index + 1].apart)
@@ -102,14 +99,18 @@ def _keys(text: str, page: int) -> Iterator[object]:
 
 
 def _is_page_number(text: str, page: int, repeats: int, pages: int) -> bool:
-    if number := _BARE_NUMBER.fullmatch(text):
-        counted = int(number[1])
+    if (counted := _bare_number(text)) is not None:
         return counted == page + 1 or (repeats > 1 and counted <= pages + 1) or repeats > 2
-    return bool(_PAGE_LABEL.fullmatch(text))
+    return bool(PAGE_LABEL.fullmatch(text))
+
+
+def _bare_number(text: str) -> int | None:
+    match = BARE_NUMBER.fullmatch(text)
+    return int(match["number"]) if match and match["number"] else None
 
 
 def _is_running(text: str, repeats: int, pages: int) -> bool:
-    if _BARE_NUMBER.fullmatch(text) or _SIGNATURE.match(text):
+    if _bare_number(text) is not None or _SIGNATURE.match(text):
         return False
     if _OPERATIVE.search(text):  # A notice on every page, but not a clause that happens to recur.
         return repeats >= max(3, pages - 1) or (repeats == pages == 2 and "page" in text)

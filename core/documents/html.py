@@ -8,7 +8,15 @@ from typing import Any
 from lxml import etree
 
 from corrigenda.core.contract import Contract
-from corrigenda.core.documents.draft import HIDDEN, MARKER, STRUCK, TRACKED, Draft, table_row, tidy
+from corrigenda.core.documents.extraction import (
+    HIDDEN,
+    MARKER,
+    STRUCK,
+    TRACKED,
+    Extraction,
+    table_row,
+    tidy,
+)
 from corrigenda.core.documents.furniture import Line, find_furniture, find_page_numbers
 from corrigenda.core.documents.html_styles import Sheet
 from corrigenda.core.documents.limits import Unreadable, check_length, check_nesting
@@ -41,11 +49,13 @@ class _Open:
 
 
 def read_html(text: str) -> Contract:
-    draft = Draft()
+    extraction = Extraction()
     text = re.sub(r"(?i)<!--\s*(?:page ?break|/?field: /?page\b)[^<>]*-->", "<page></page>", text)
     # The header of an SEC filing is not HTML.
     text = re.sub(r"(?is)\A\s*<DOCUMENT>.{0,2000}?<TEXT>", "", text)
-    reader: Any = _Reader(Sheet(text), draft)  # lxml's stubs want handlers that it does not need.
+    reader: Any = _Reader(
+        Sheet(text), extraction
+    )  # lxml's stubs want handlers that it does not need.
     parser = etree.HTMLParser(target=reader, encoding="utf-8", huge_tree=True)
     try:
         lines: list[str] = etree.fromstring(text.encode(), parser)
@@ -62,15 +72,15 @@ def read_html(text: str) -> Contract:
     for number, page in enumerate(pages):
         loose = find_page_numbers(page)
         for index, line in enumerate(page):
-            draft.add(line.text, furniture=index in loose or (number, index) in furniture)
-    return draft.finish()
+            extraction.add(line.text, furniture=index in loose or (number, index) in furniture)
+    return extraction.finish()
 
 
 class _Reader:
     """Takes the parser's events, so that no tree is built and no depth exhausts the stack."""
 
-    def __init__(self, sheet: Sheet, draft: Draft) -> None:
-        self._sheet, self._draft = sheet, draft
+    def __init__(self, sheet: Sheet, extraction: Extraction) -> None:
+        self._sheet, self._draft = sheet, extraction
         self._open = [_Open("")]
         self._lists = [_Open("ul")]
         self._lines: list[list[str]] = [[]]

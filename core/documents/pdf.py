@@ -10,7 +10,7 @@ import pypdfium2.raw as raw
 
 from corrigenda.core.contract import Contract
 from corrigenda.core.documents import ocr
-from corrigenda.core.documents.draft import HIDDEN, Draft
+from corrigenda.core.documents.extraction import HIDDEN, Extraction
 from corrigenda.core.documents.limits import MAX_OCR_PAGES, MAX_PAGES, Unreadable, check_length
 from corrigenda.core.documents.pdf_graphics import Picture
 from corrigenda.core.documents.pdf_lines import pieces_of
@@ -22,16 +22,16 @@ _PDFIUM = threading.Lock()
 
 
 def read_pdf(data: bytes) -> Contract:
-    draft, pdf = Draft(), None
+    extraction, pdf = Extraction(), None
     try:
         with _PDFIUM:
             pdf = pdfium.PdfDocument(data)
             if raw.FPDF_GetFormType(pdf) == raw.FORMTYPE_XFA_FULL:
                 raise Unreadable("is a dynamic Adobe form. Print it to PDF from Acrobat Reader.")
             if raw.FPDFDoc_GetAttachmentCount(pdf) > 0:
-                draft.warn("Has attached files, which were not read.")
+                extraction.warn("Has attached files, which were not read.")
         pages = _read_pages(pdf)
-        recognised = _recover(pdf, pages, draft)
+        recognised = _recover(pdf, pages, extraction)
     except pdfium.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             raise Unreadable("is password-protected. Save a copy without the password.") from error
@@ -41,14 +41,14 @@ def read_pdf(data: bytes) -> Contract:
             with _PDFIUM:
                 pdf.close()
     if any(page.hidden for page in pages):
-        draft.warn(HIDDEN)
+        extraction.warn(HIDDEN)
     if struck := {index for index, page in enumerate(pages) if page.struck}:
-        draft.warn(
+        extraction.warn(
             f"Text on {_named(struck)} looks struck through, but was read as wording. "
             "If this is a redline, use a clean copy."
         )
-    write_pages(pages, draft)
-    return draft.finish(ocr=recognised)
+    write_pages(pages, extraction)
+    return extraction.finish(ocr=recognised)
 
 
 def _read_pages(pdf: pdfium.PdfDocument) -> list[Page]:
@@ -66,7 +66,7 @@ def _read_pages(pdf: pdfium.PdfDocument) -> list[Page]:
     return pages
 
 
-def _recover(pdf: pdfium.PdfDocument, pages: list[Page], draft: Draft) -> bool:
+def _recover(pdf: pdfium.PdfDocument, pages: list[Page], extraction: Extraction) -> bool:
     """Read scanned and garbled pages by OCR, warn of what stays unread, and say if OCR was used."""
     garbled = {index for index, page in enumerate(pages) if _is_garbled(_text(page))}
     unread = garbled | {index for index, page in enumerate(pages) if _is_scan(page)}
@@ -100,7 +100,7 @@ def _recover(pdf: pdfium.PdfDocument, pages: list[Page], draft: Draft) -> bool:
         (empty - unread, "No text was found on {}."),
     ):
         if indices:
-            draft.warn(warning.format(_named(indices)))
+            extraction.warn(warning.format(_named(indices)))
     return bool(recognised)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from corrigenda.core.documents.draft import MARKER
+from corrigenda.core.documents.extraction import MARKER
 
 GAP = 1.0
 """A space wider than this, in heights of the type, may be the gutter between two columns."""

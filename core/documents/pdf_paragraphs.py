@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from corrigenda.core.documents.draft import MARKER
+from corrigenda.core.documents.extraction import MARKER
 from corrigenda.core.documents.pdf_lines import Piece
 from corrigenda.core.documents.pdf_order import Block
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from corrigenda.core.documents.draft import Draft
+from corrigenda.core.documents.extraction import Extraction
 from corrigenda.core.documents.furniture import Line, find_furniture
 from corrigenda.core.documents.pdf_lines import merged, rows_of
 from corrigenda.core.documents.pdf_order import Row, blocks_of
@@ -10,7 +10,7 @@ from corrigenda.core.documents.pdf_page import Page
 from corrigenda.core.documents.pdf_paragraphs import Flowed, Joiner, continues, flow, usual_pitch
 
 
-def write_pages(pages: list[Page], draft: Draft) -> None:
+def write_pages(pages: list[Page], extraction: Extraction) -> None:
     sheets = [rows_of(page.words) for page in pages]
     furniture = find_furniture([_lines(rows) for rows in sheets])
     bodies = [
@@ -27,9 +27,9 @@ def write_pages(pages: list[Page], draft: Draft) -> None:
     for number, (rows, body) in enumerate(zip(sheets, bodies, strict=True)):
         margins = [index for index in range(len(rows)) if (number, index) in furniture]
         headers = sum(index == place for place, index in enumerate(margins))
-        draft.start_page()
+        extraction.start_page()
         for index in margins[:headers]:
-            draft.add(merged(rows[index]).text, furniture=True)
+            extraction.add(merged(rows[index]).text, furniture=True)
         paragraphs: list[list[str]] = [[]]  # The first is the rest of the last page's paragraph.
         for block in body:
             for index, line in enumerate(flow(block, widest)):
@@ -39,11 +39,11 @@ def write_pages(pages: list[Page], draft: Draft) -> None:
                 paragraphs[-1].append(line.line.text)
                 last = line
         for index, lines in enumerate(paragraphs):
-            draft.add(joiner.join(lines), runs_on=not index)
+            extraction.add(joiner.join(lines), runs_on=not index)
         for index in margins[headers:]:
-            draft.add(merged(rows[index]).text, furniture=True)
+            extraction.add(merged(rows[index]).text, furniture=True)
         aslant = pages[number].aslant
-        draft.add(aslant, furniture=stamps[aslant] > 1)
+        extraction.add(aslant, furniture=stamps[aslant] > 1)
 
 
 def _lines(rows: list[Row]) -> list[Line]:

@@ -2,9 +2,10 @@
 
 import re
 
-from corrigenda.core.contract import Contract, Span
+from corrigenda.core.contract import Contract
 from corrigenda.core.documents.furniture import Line, find_furniture, find_page_numbers
 from corrigenda.core.documents.limits import check_length
+from corrigenda.core.spans import Span
 
 PAGE_BREAK = re.compile(r"\f|^[ \t]*(<PAGE>(?:[ \t]*\d+)?)[ \t]*$", re.MULTILINE | re.IGNORECASE)
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")

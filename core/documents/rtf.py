@@ -5,7 +5,14 @@ import re
 from dataclasses import dataclass, replace
 
 from corrigenda.core.contract import Contract
-from corrigenda.core.documents.draft import HIDDEN, STRUCK, TRACKED, Draft, table_row, tidy
+from corrigenda.core.documents.extraction import (
+    HIDDEN,
+    STRUCK,
+    TRACKED,
+    Extraction,
+    table_row,
+    tidy,
+)
 from corrigenda.core.documents.limits import check_length, check_nesting
 from corrigenda.core.documents.symbols import symbol
 
@@ -50,7 +57,7 @@ def read_rtf(data: bytes) -> Contract:
 
 class _Reader:
     def __init__(self) -> None:
-        self._draft = Draft()
+        self._draft = Extraction()
         self._groups = [_Group()]
         self._words: dict[str, list[str]] = {"body": [], "aside": []}
         self._lines: list[str] = []

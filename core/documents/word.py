@@ -3,7 +3,14 @@
 from collections.abc import Iterator
 
 from corrigenda.core.contract import Contract
-from corrigenda.core.documents.draft import HIDDEN, STRUCK, TRACKED, Draft, table_row, tidy
+from corrigenda.core.documents.extraction import (
+    HIDDEN,
+    STRUCK,
+    TRACKED,
+    Extraction,
+    table_row,
+    tidy,
+)
 from corrigenda.core.documents.limits import check_length
 from corrigenda.core.documents.numerals import integer
 from corrigenda.core.documents.symbols import symbol
@@ -19,25 +26,25 @@ _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen
 
 
 def read_word(data: bytes) -> Contract:
-    package, draft = Package(data), Draft()
-    reader = _Reader(package, draft)
+    package, extraction = Package(data), Extraction()
+    reader = _Reader(package, extraction)
     body = reader.blocks(package.document)
     for line, running in reader.margins("header").items():
-        draft.add(line, furniture=running)
+        extraction.add(line, furniture=running)
     for line in body:
-        draft.add(line)
+        extraction.add(line)
     for line, running in reader.margins("footer").items():
-        draft.add(line, furniture=running)
+        extraction.add(line, furniture=running)
     if next(package.document.iter(W + "commentReference"), None) is not None:
-        draft.warn("Has comments, which were left out.")
+        extraction.warn("Has comments, which were left out.")
     if next(package.document.iter(W + "altChunk", W + "object", W + "subDoc"), None) is not None:
-        draft.warn("Has an embedded document, which was not read. Save the file as PDF.")
-    return draft.finish()
+        extraction.warn("Has an embedded document, which was not read. Save the file as PDF.")
+    return extraction.finish()
 
 
 class _Reader:
-    def __init__(self, package: Package, draft: Draft) -> None:
-        self._package, self._draft = package, draft
+    def __init__(self, package: Package, extraction: Extraction) -> None:
+        self._package, self._draft = package, extraction
         self._styles = Styles(package.part("styles"))
         self._numbering = Numbering(package.part("numbering"), self._styles)
         self._notes = {

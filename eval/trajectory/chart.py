@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import cycle
 
-from corrigenda.eval.trajectory.rendering import render
+from corrigenda.eval.trajectory.render import render
 from corrigenda.eval.trajectory.results import Row
 
 COLOURS = ("#0b62a4", "#d55e00", "#6b7280", "#00875f", "#a64d8a", "#b58100")

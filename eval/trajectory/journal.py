@@ -27,7 +27,7 @@ from corrigenda.core.dataset import Example
 from corrigenda.core.errors import CorrigendaError
 from corrigenda.core.typed import storable
 from corrigenda.eval.trajectory.agent import Arm, Feedback, Response
-from corrigenda.eval.trajectory.sampling import Sample
+from corrigenda.eval.trajectory.sample import Sample
 from corrigenda.eval.trajectory.settings import Settings
 from corrigenda.memory.database import now
 from corrigenda.project.config import write_private

@@ -9,7 +9,7 @@ from corrigenda.core.cases import Correction
 from corrigenda.core.dataset import Example
 from corrigenda.core.question import Playbook, Question
 from corrigenda.eval.trajectory.agent import Feedback
-from corrigenda.eval.trajectory.scoring import Scored
+from corrigenda.eval.trajectory.scores import Scored
 
 
 def give_feedback(

@@ -9,10 +9,10 @@ from corrigenda.core.dataset import load_dataset
 from corrigenda.eval.trajectory.agent import Arm
 from corrigenda.eval.trajectory.arms import make_arms
 from corrigenda.eval.trajectory.journal import Journal
+from corrigenda.eval.trajectory.protocol import Progress, Run, StoppedError
 from corrigenda.eval.trajectory.report import write_report
 from corrigenda.eval.trajectory.results import Results, Row
-from corrigenda.eval.trajectory.running import Progress, Run, StoppedError
-from corrigenda.eval.trajectory.sampling import draw
+from corrigenda.eval.trajectory.sample import draw
 from corrigenda.eval.trajectory.settings import Settings
 
 log = logging.getLogger("corrigenda")

@@ -10,9 +10,9 @@ from typing import Any
 
 from corrigenda.core.question import Question
 from corrigenda.eval.trajectory.chart import draw_chart, styles
-from corrigenda.eval.trajectory.rendering import render
+from corrigenda.eval.trajectory.render import render
 from corrigenda.eval.trajectory.results import Results
-from corrigenda.eval.trajectory.scoring import Invention, Scored, flips
+from corrigenda.eval.trajectory.scores import Invention, Scored, flips
 from corrigenda.project.config import write_private
 
 

@@ -8,8 +8,8 @@ from corrigenda.core.answers import Usage
 from corrigenda.core.base import Record
 from corrigenda.eval.intervals import Estimate, Rate, rate, ratio
 from corrigenda.eval.trajectory.journal import Place, Transcript
-from corrigenda.eval.trajectory.running import Run
-from corrigenda.eval.trajectory.scoring import Scored, flips, score
+from corrigenda.eval.trajectory.protocol import Run
+from corrigenda.eval.trajectory.scores import Scored, flips, score
 
 COUNTED = ("right", "invented", "invented_attempted", "blocked", "failed", "needs_review")
 

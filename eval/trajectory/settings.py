@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Literal
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, JsonValue
 
 from corrigenda.core.base import Record
-from corrigenda.workflows.llm import LLMSettings
+from corrigenda.readers.openai import LLMSettings
 
 
 class Settings(Record):
@@ -26,9 +26,11 @@ class Settings(Record):
     repeats: int = Field(default=1, ge=1)
     noise: bool = True
     """Whether arms that sample answer the last probe twice."""
-    reader: Literal["local", "openai"] = "local"
+    reader: str = "local"
     trained: bool = False
     support_model: str | None = None
     openai: LLMSettings = LLMSettings()
+    readers: dict[str, dict[str, JsonValue]] = Field(default_factory=dict)
+    """The settings of other packages' readers."""
     codex: str = "codex"
     max_tokens: int | None = Field(default=None, ge=1)

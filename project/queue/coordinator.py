@@ -2,7 +2,6 @@
 
 import contextlib
 import logging
-import os
 import socket
 import time
 from collections.abc import Callable, Sequence
@@ -18,8 +17,9 @@ from corrigenda.core.errors import ModelError, ProjectError, StoreError
 from corrigenda.memory.reviews import check_answers
 from corrigenda.project.batch import Answered
 from corrigenda.project.queue.tables import QUEUE, TASK, Request, Result, Setup, connect, explained
-from corrigenda.project.reviewing import stale_questions
+from corrigenda.project.reviews import stale_questions
 from corrigenda.project.workspace import Workspace
+from corrigenda.readers.registry import is_import
 from corrigenda.workflows.workflow import Workflow
 
 log = logging.getLogger("corrigenda")
@@ -31,7 +31,7 @@ class Coordinator:
     window = 256
 
     def __init__(self, ws: Workspace, url: str) -> None:
-        if ws.engine.own_reader or ws.engine.own_support:
+        if ws.engine.own_reader or ws.engine.own_support or is_import(ws.config.reader):
             raise ProjectError("Workers can run only the readers and detectors of a config.")
         self._ws, self._db = ws, connect(url)
         self._app = procrastinate.App(connector=procrastinate.SyncPsycopgConnector(conninfo=url))
@@ -43,13 +43,7 @@ class Coordinator:
     @cached_property
     def _setup(self) -> Setup:
         """Pinned for the whole batch."""
-        workflow, config = self._ws.workflow(), self._ws.config
-        # A worker must send contracts where this project would, not to its own default.
-        endpoint = config.openai.base_url or os.environ.get("OPENAI_BASE_URL")
-        openai = config.openai.model_copy(
-            update={"base_url": endpoint and config.openai.endpoint()}
-        )
-        return Setup(workflow=workflow, config=config.model_copy(update={"openai": openai}))
+        return Setup(workflow=self._ws.workflow(), config=self._ws.config.for_workers())
 
     @cached_property
     def _setup_key(self) -> str:

@@ -22,7 +22,7 @@ from corrigenda.project.queue.tables import (
     explained,
     put_result,
 )
-from corrigenda.project.reviewing import run_questions
+from corrigenda.project.reviews import run_questions
 from corrigenda.workflows.workflow import Workflow
 
 log = logging.getLogger("corrigenda")

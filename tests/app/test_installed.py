@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import tomllib
 import venv
 
 import pytest
@@ -47,7 +48,8 @@ def test_installed_outside_the_checkout_it_reviews_an_nda(repository, tmp_path, 
     [packages] = (tmp_path / "env").glob("lib/*/site-packages")
     assert {path.name.partition("-")[0] for path in packages.iterdir()} == {"corrigenda"}
 
-    folders = ("app", "core", "verifier", "memory", "workflows", "method", "project", "eval")
+    mounted = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]
+    folders = mounted["package-dir"].values()
     sources = [f for name in folders for f in (repository / name).rglob("*") if f.is_file()]
     shipped = [str(f.relative_to(repository)).removeprefix("app/") for f in sources]
     assert [name for name in shipped if not (packages / "corrigenda" / name).is_file()] == []

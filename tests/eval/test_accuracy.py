@@ -6,7 +6,7 @@ from corrigenda.core.dataset import Example, Truth
 from corrigenda.core.passages import quote_at
 from corrigenda.core.playbook import load_playbook
 from corrigenda.eval.accuracy import tally
-from corrigenda.eval.marking import Mark, mark
+from corrigenda.eval.marks import Mark, mark
 
 FIELDS = ("contract", "question", "truth", "answer", "status", "confidence")
 QUOTED = {"quotes": (30, 20), "evidence": 100}

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corrigenda.method.parse import Correction, Unreadable, parse_message
+from corrigenda.method.parse import Correction, NotUnderstood, parse_message
 
 QUOTE = "The Recipient shall not disclose it to anyone"
 
@@ -105,6 +105,6 @@ PIECES = ["Q6 ", "no", " yes", '"', "“", "”", "'", "(", ")", "\n", ":", " sa
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=25).map("".join))
 def test_no_message_crashes_the_parser_or_loses_a_word(message):
     entries = parse_message(message)
-    assert all(isinstance(entry, Correction | Unreadable) for entry in entries)
+    assert all(isinstance(entry, Correction | NotUnderstood) for entry in entries)
     kept = "".join(entry.words for entry in entries)
     assert "".join(kept.split()) == "".join(message.replace("\ufeff", "").split())

@@ -49,8 +49,9 @@ def case_on(contract, answer, words="", id=1):
 def trial(words, *, quote=DOGS, earlier=(), others=()):
     contract = lease_with(DOGS)
     wrong = Draft(question=1, answer="not mentioned")
-    brief = Brief(PETS, (), case_on(contract, "yes", quote), contract, wrong, earlier, others)
-    return run_trial(Bench(CueReader(), Gate(STAND_IN)), brief, (Cue(words=words),))
+    case, bench = case_on(contract, "yes", quote), Bench(CueReader(), Gate(STAND_IN))
+    brief = Brief(PETS, (), case, contract, wrong, earlier, others, passes=None)
+    return run_trial(bench, brief, (Cue(words=words),))
 
 
 def verdicts(trial):

@@ -5,7 +5,7 @@ import threading
 from corrigenda import Failure, Project
 from corrigenda.core.errors import ModelError
 from corrigenda.project import extracting
-from corrigenda.project.finding import find_files
+from corrigenda.project.folders import find_files
 from tests.support.scripted import KeywordReader, nda
 
 FAULTY_PARSER = """
@@ -46,7 +46,7 @@ def test_duplicates_and_reviewed_files_get_a_result_but_are_not_read_again(scrip
     results = [*scripted.review_many([original, copy]), *scripted.review_many([copy])]
     assert [result.file for result in results] == [str(original), str(copy), str(copy)]
     assert [result.reused for result in results] == [False, True, True]
-    assert scripted.workspace.engine.reader.asked == ["sharing", "copies"]
+    assert scripted.workspace.engine.own_reader.asked == ["sharing", "copies"]
 
 
 def test_a_batch_streams_and_saves_each_review_before_yielding_it(scripted):

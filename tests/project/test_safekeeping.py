@@ -7,7 +7,7 @@ import pytest
 
 from corrigenda import Project
 from corrigenda.core.errors import ProjectError
-from corrigenda.verifier.calibration import default_calibration
+from corrigenda.verifier.default_calibration import default_calibration
 from corrigenda.verifier.support import STAND_IN
 from tests.support.samples import CORRECTION, RESEARCH, SUPPLIER
 

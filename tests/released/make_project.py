@@ -77,7 +77,8 @@ def _add_worded_lessons(project, case):
     )
     workflow = project.workflow().with_lessons("nda-17", lessons)
     change = Change(kind="learned", question="nda-17", case=case, by="partner", at=now())
-    project.workspace.append(workflow.model_copy(update={"number": workflow.number + 1}), change)
+    workflow = workflow.model_copy(update={"number": workflow.number + 1})
+    project.workspace.ledger.append(workflow, change)
 
 
 if __name__ == "__main__":

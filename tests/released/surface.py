@@ -36,11 +36,12 @@ PRINTED = {
     "project.results.Revision": "`review --revises`, with the review's fields at the top level",
     "project.results.Withdrawal": "`undo`, `retract`, `forget`, `resolve --keep`",
     "project.results.Conflict": "`resolve`",
+    "project.results.ReaderChange": "`reader NAME`",
     "project.results.CaseResult": "`test`",
     "project.results.LogEntry": "`log`",
     "core.cases.Pending": "`pending`",
     "core.changes.Check": "`doctor`",
-    "workflows.describing.Difference": "`workflow diff`",
+    "workflows.differences.Difference": "`workflow diff`",
 }
 INTRO = """\
 # Reference

@@ -3,8 +3,9 @@ import json
 import pytest
 
 from corrigenda.core.playbook import load_playbook
-from corrigenda.verifier.calibration import PUBLISHED, Calibration, default_calibration
-from corrigenda.verifier.fitting import bundled, fit_confidence, self_calibrate, swap
+from corrigenda.verifier.calibration import PUBLISHED, Calibration
+from corrigenda.verifier.default_calibration import default_calibration
+from corrigenda.verifier.fit_calibration import bundled, fit_confidence, self_calibrate, swap
 from corrigenda.verifier.gate import Gate
 from corrigenda.verifier.support import STAND_IN, load_support_model
 from tests.support.samples import ACQUISITION, MUTUAL

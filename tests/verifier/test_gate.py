@@ -11,9 +11,11 @@ from corrigenda.core.passages import quote_at
 from corrigenda.core.playbook import load_playbook
 from corrigenda.core.question import Question
 from corrigenda.verifier import gate as reasons
-from corrigenda.verifier.calibration import PUBLISHED, Calibration, default_calibration
+from corrigenda.verifier.calibration import PUBLISHED, Calibration
+from corrigenda.verifier.claim import Claim
+from corrigenda.verifier.default_calibration import default_calibration
 from corrigenda.verifier.detectors import Signals
-from corrigenda.verifier.gate import Claim, Gate
+from corrigenda.verifier.gate import Gate
 from corrigenda.verifier.support import HHEM, STAND_IN, load_support_model
 
 REVERSE = "The Recipient shall not reverse engineer, decompile or disassemble any sample."
@@ -35,10 +37,10 @@ CLAIMS = {
     "swapped": (claim("no", REVERSE), "needs_review"),
     "cut to say the reverse": (claim("no", "reverse engineer, decompile"), "needs_review"),
     "unrelated": (claim("yes", LAW, NDA.question(3)), "blocked"),
-    "unrelated but taught": (claim("yes", LAW, NDA.question(3), taught=True), "needs_review"),
+    "unrelated but taught": (claim("yes", LAW, NDA.question(3), precedent=True), "needs_review"),
     "unrelated, SGI unsure": (claim("yes", LAW), "needs_review"),
     "no quote": (claim("yes"), "blocked"),
-    "no quote though taught": (claim("yes", taught=True), "blocked"),
+    "no quote though taught": (claim("yes", precedent=True), "blocked"),
     "unsure": (claim("yes", REVERSE, confidence=0.6), "needs_review"),
     "doubted": (claim("yes", REVERSE, doubts=("A change moved this.",)), "needs_review"),
     "rightly silent": (claim("not mentioned", question=NDA.question(15)), "passed"),

@@ -9,7 +9,7 @@ from transformers import AutoTokenizer, T5Config, T5ForTokenClassification
 
 from corrigenda.core.errors import ModelError
 from corrigenda.verifier import hhem, support
-from corrigenda.verifier.calibration import default_calibration
+from corrigenda.verifier.default_calibration import default_calibration
 from corrigenda.verifier.gate import Gate
 from corrigenda.verifier.hub import fetch
 from corrigenda.verifier.support import load_support_model

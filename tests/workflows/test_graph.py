@@ -6,9 +6,9 @@ from corrigenda import Contract, Draft, Project, Quote, Step, Task, check_quote
 from corrigenda.core.errors import ModelError, StoreError
 from corrigenda.core.passages import passages
 from corrigenda.workflows import graph
-from corrigenda.workflows.asking import rehearse
-from corrigenda.workflows.checking import Checked, check_draft, claim_of
-from corrigenda.workflows.running import run_graph
+from corrigenda.workflows.ask import rehearse
+from corrigenda.workflows.check import Checked, check_draft, claim_of
+from corrigenda.workflows.untraced import run_graph
 from tests.support.scripted import PLAYBOOK, KeywordReader, nda, sharing
 
 NDA = nda("a", "without consent")
@@ -86,10 +86,10 @@ def test_a_stored_workflow_edited_to_drop_the_check_still_has_it(scripted):
 
 
 def test_with_the_graphs_check_broken_the_store_still_refuses(scripted, monkeypatch):
-    def trusting(contract, draft, earlier):
+    def trusting(contract, task, draft, earlier):
         return Checked(draft=draft, quotes=(Quote(text=draft.quotes[0], start=13, end=60),))
 
-    monkeypatch.setattr(graph, "check_draft", trusting)
+    monkeypatch.setattr(graph, "check", trusting)
     with pytest.raises(StoreError, match="not the contract's text"):
         review(scripted, Quoting((REAL.replace("shall", "must"),)))
     assert scripted.grid() == []

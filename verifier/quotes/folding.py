@@ -11,7 +11,7 @@ from bisect import bisect_right
 from collections.abc import Callable
 from itertools import accumulate
 
-from corrigenda.core.contract import Span
+from corrigenda.core.spans import Span
 
 INVISIBLE, SOFT_HYPHEN = "\0", "\1"
 SIGNS = "$%&§¶‰≤≥≠±×÷☒"

@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cached_property
 
-from corrigenda.core.contract import Span
+from corrigenda.core.spans import Span
 from corrigenda.verifier.quotes.folding import (
     INVISIBLE,
     SEPARATORS,

@@ -7,10 +7,11 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
 
-from corrigenda.core.contract import Contract, Span
+from corrigenda.core.contract import Contract
+from corrigenda.core.spans import Span, blank
 from corrigenda.verifier.quotes.folding import key
 from corrigenda.verifier.quotes.form import Layer, cuts, repunctuated
-from corrigenda.verifier.quotes.furniture import Furniture, blank, find_furniture
+from corrigenda.verifier.quotes.furniture import Furniture, find_furniture
 from corrigenda.verifier.quotes.match import QuoteMatch, cite
 from corrigenda.verifier.quotes.nearest import explain
 from corrigenda.verifier.quotes.omissions import cautions, objection

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from corrigenda.core.base import Record
-from corrigenda.core.contract import Span
+from corrigenda.core.spans import Span
 
 
 class QuoteMatch(Record):

@@ -6,7 +6,7 @@ from bisect import bisect_right
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Indel, LCSseq, Levenshtein
 
-from corrigenda.core.contract import Span
+from corrigenda.core.spans import Span
 from corrigenda.verifier.quotes.folding import Folded, key
 from corrigenda.verifier.quotes.form import UNSPACED, figures
 from corrigenda.verifier.quotes.match import QuoteMatch, cite

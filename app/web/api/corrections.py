@@ -8,11 +8,11 @@ from pydantic import Field, model_validator
 from corrigenda.core.answers import Label
 from corrigenda.core.cases import Correction, Pending
 from corrigenda.core.errors import CorrectionError
+from corrigenda.project.previews import Proposed, Tested
 from corrigenda.project.results import Confirmation, Conflict, Withdrawal
-from corrigenda.web import previews
 from corrigenda.web.api.base import Body, By, Text
 from corrigenda.web.desk import OpenDesk
-from corrigenda.web.previews import Proposed, Tested
+from corrigenda.web.pending import find_pending
 
 router = APIRouter(tags=["Corrections"])
 STALE: dict[int | str, dict[str, object]] = {
@@ -78,8 +78,8 @@ def _try(proposed: Proposed, body: Trying, response: Response) -> Tested:
 def correct(desk: OpenDesk, id: str, body: Correcting, response: Response, by: By = None) -> Tested:
     """Correct answers, or with `dry_run` see the tests and the answers that would move."""
     contract, message = desk.contract(id), body.correction()
-    proposed = previews.by_person(
-        desk.project, contract, message, by=desk.signature(by), only_here=body.only_here
+    proposed = desk.project.propose(
+        contract, message, by=desk.signature(by), only_here=body.only_here
     )
     return _try(proposed, body, response)
 
@@ -106,14 +106,14 @@ def list_pending(desk: OpenDesk) -> list[Pending]:
 @router.post("/pending/{id}/accept", responses=STALE)
 def accept(desk: OpenDesk, id: int, body: Trying, response: Response, by: By = None) -> Tested:
     """Make an agent's correction your own, or with `dry_run` preview it."""
-    held = previews.find_pending(desk.project, id)
-    return _try(previews.by_agent(desk.project, held, by=desk.signature(by)), body, response)
+    held = find_pending(desk.project, id)
+    return _try(desk.project.propose_pending(held.id, by=desk.signature(by)), body, response)
 
 
 @router.delete("/pending/{id}", status_code=204)
 def dismiss(desk: OpenDesk, id: int, by: By = None) -> None:
     """Turn an agent's correction down."""
-    desk.project.dismiss(previews.find_pending(desk.project, id).id, by=desk.signature(by))
+    desk.project.dismiss(find_pending(desk.project, id).id, by=desk.signature(by))
 
 
 @router.get("/conflicts")

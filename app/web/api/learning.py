@@ -5,7 +5,7 @@ from fastapi import APIRouter
 from corrigenda.core.base import Record
 from corrigenda.core.question import Playbook
 from corrigenda.project.results import LogEntry, Withdrawal
-from corrigenda.web import editing
+from corrigenda.web import playbook_edits
 from corrigenda.web.api.base import Body, By
 from corrigenda.web.desk import OpenDesk
 from corrigenda.web.trajectory import Stage, trajectory
@@ -60,11 +60,11 @@ def read_trajectory(desk: OpenDesk) -> list[Stage]:
 def read_playbook(desk: OpenDesk) -> Versioned:
     """The questions, and the version that an edit must name."""
     playbook = desk.project.playbook
-    return Versioned(playbook=playbook, version=editing.version_of(playbook))
+    return Versioned(playbook=playbook, version=playbook_edits.version_of(playbook))
 
 
 @router.put("/playbook")
 def replace_playbook(desk: OpenDesk, body: Versioned) -> Versioned:
     """Replace the playbook, unless someone else has edited it meanwhile."""
-    editing.replace_playbook(desk.project, body.playbook, body.version)
+    playbook_edits.replace_playbook(desk.project, body.playbook, body.version)
     return read_playbook(desk)

@@ -11,7 +11,7 @@ from corrigenda.core.contract import Contract
 from corrigenda.core.documents import SUFFIXES
 from corrigenda.export.report import findings
 from corrigenda.export.words import count, support_models
-from corrigenda.web import confirming, grid, marking
+from corrigenda.web import confirmations, grid, highlights
 from corrigenda.web.failures import is_api
 from corrigenda.web.notices import Notice
 from corrigenda.web.pages.visit import Posting, Viewing, Visit
@@ -120,16 +120,15 @@ def contract_page(visit: Viewing, id: str, q: int = 0) -> Response:
         failures=[
             f.error for f in visit.desk.worker.progress().failures if f.file == contract.name
         ],
-        lines=marking.lines(contract, answers),
-        spaced=marking.is_spaced(contract),
-        stamp=partial(confirming.stamp, answers),
+        lines=highlights.lines(contract, answers),
+        spaced=highlights.is_spaced(contract),
+        stamp=partial(confirmations.stamp, answers),
         shaped_by=visit.project.shaped_by,
     )
 
 
 def _saved(visit: Visit, contract: Contract) -> Review | None:
-    reviewed = visit.project.workspace.store.reviews.latest(contract.id)
-    return visit.project.saved(contract) if reviewed else None
+    return visit.project.saved(contract) if visit.project.is_reviewed(contract) else None
 
 
 @router.get("/contracts/{id}/forget")

@@ -9,14 +9,15 @@ from corrigenda.core.answers import Label
 from corrigenda.core.cases import Correction
 from corrigenda.core.errors import CorrectionError
 from corrigenda.export.words import count, short_name
+from corrigenda.project.previews import Proposed, Tested
 from corrigenda.project.results import Withdrawal
-from corrigenda.web import confirming, previews
+from corrigenda.web import confirmations
 from corrigenda.web.failures import StaleError
 from corrigenda.web.grid import Blank
+from corrigenda.web.jinja import OUTCOMES
 from corrigenda.web.notices import Notice
 from corrigenda.web.pages.visit import Posting, Typed, Viewing, Visit
-from corrigenda.web.previews import Proposed, Tested
-from corrigenda.web.templating import OUTCOMES
+from corrigenda.web.pending import find_pending
 
 router = APIRouter()
 Seen = Annotated[str, Form()]
@@ -57,16 +58,14 @@ class Correcting(BaseModel):
 @router.post("/contracts/{id}/correct")
 def correct(visit: Posting, id: str, form: Annotated[Correcting, Form()]) -> Response:
     contract, message = visit.desk.contract(id), form.correction()
-    proposed = previews.by_person(
-        visit.project, contract, message, by=visit.by, only_here=form.only_here
-    )
+    proposed = visit.project.propose(contract, message, by=visit.by, only_here=form.only_here)
     return _preview_or_adopt(visit, proposed, form.preview, form=form, held=None)
 
 
 @router.post("/pending/{id}/accept")
 def accept(visit: Posting, id: int, preview: Annotated[str | None, Form()] = None) -> Response:
-    held = previews.find_pending(visit.project, id)
-    proposed = previews.by_agent(visit.project, held, by=visit.by)
+    held = find_pending(visit.project, id)
+    proposed = visit.project.propose_pending(held.id, by=visit.by)
     return _preview_or_adopt(visit, proposed, preview, form=None, held=held)
 
 
@@ -106,7 +105,7 @@ def approve(visit: Posting, id: str, seen: Seen, question: Annotated[int, Form()
     """One answer, or without a `question` all that passed."""
     contract, questions = visit.desk.contract(id), [question] if question else []
     try:
-        with confirming.as_seen(visit.project, contract, questions, seen):
+        with confirmations.as_seen(visit.project, contract, questions, seen):
             approved = visit.project.approve(contract, questions, by=visit.by)
         what = f"question {question}" if question else count(len(approved), "answer")
         notice = Notice(f"Approved {what}.")
@@ -119,7 +118,7 @@ def approve(visit: Posting, id: str, seen: Seen, question: Annotated[int, Form()
 def retract(visit: Posting, id: str, seen: Seen, question: Annotated[int, Form()]) -> Response:
     contract = visit.desk.contract(id)
     try:
-        with confirming.as_seen(visit.project, contract, [question], seen):
+        with confirmations.as_seen(visit.project, contract, [question], seen):
             withdrawal = visit.project.retract(contract, question, by=visit.by)
         notice = withdrawn(f"Retracted question {question}.", withdrawal)
     except StaleError as error:
@@ -136,7 +135,7 @@ def decisions_page(visit: Viewing) -> Response:
 
 @router.post("/pending/{id}/dismiss")
 def dismiss(visit: Posting, id: int) -> Response:
-    visit.project.dismiss(previews.find_pending(visit.project, id).id, by=visit.by)
+    visit.project.dismiss(find_pending(visit.project, id).id, by=visit.by)
     return visit.go("/decisions", Notice("Dismissed. Nothing was changed."))
 
 

@@ -8,8 +8,8 @@ from corrigenda.web import grid
 from corrigenda.web.pages.corrections import withdrawn
 from corrigenda.web.pages.visit import Posting, Viewing
 from corrigenda.web.trajectory import trajectory
-from corrigenda.workflows.asking import RETRIES
-from corrigenda.workflows.workflow import steps_in
+from corrigenda.workflows.ask import RETRIES
+from corrigenda.workflows.lessons import Step, of_kind
 
 router = APIRouter()
 
@@ -22,7 +22,7 @@ def learned_page(visit: Viewing, page: Annotated[int, Query(ge=1)] = 1) -> Respo
         "learned.html",
         found=grid.paged(visit.project.log()[::-1], grid.Paging(page=page, size=20)),
         stages=trajectory(visit.project.cases()),
-        steps=[(q, step) for q, learned in lessons for step in steps_in(learned)],
+        steps=[(q, step) for q, learned in lessons for step in of_kind(learned, Step)],
         reading=[(q, x) for q, learned in lessons for x in learned if x.kind != "step"],
         retries=RETRIES,
     )

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Form, Response
 from pydantic import BaseModel
 
 from corrigenda.core.errors import CorrigendaError, PlaybookError
-from corrigenda.web import editing
+from corrigenda.web import playbook_edits
 from corrigenda.web.failures import StaleError, status_of
 from corrigenda.web.notices import Notice
 from corrigenda.web.pages.visit import Posting, Typed, Viewing, Visit
@@ -35,7 +35,7 @@ def playbook_page(visit: Viewing) -> Response:
 def save_question(visit: Posting, form: Annotated[Edited, Form()]) -> Response:
     fields = form.model_dump(exclude={"id", "version"})
     try:
-        question = editing.save_question(visit.project, form.id, fields, form.version)
+        question = playbook_edits.save_question(visit.project, form.id, fields, form.version)
     except (PlaybookError, StaleError) as error:
         return _page(visit, form, error)
     return visit.go("/playbook", Notice(f"Saved question {question.number}."))
@@ -44,7 +44,7 @@ def save_question(visit: Posting, form: Annotated[Edited, Form()]) -> Response:
 @router.post("/playbook/remove")
 def remove_question(visit: Posting, form: Annotated[Edited, Form()]) -> Response:
     try:
-        question = editing.remove_question(visit.project, form.id, form.version)
+        question = playbook_edits.remove_question(visit.project, form.id, form.version)
     except (PlaybookError, StaleError) as error:
         return _page(visit, form, error)
     return visit.go("/playbook", Notice(f"Removed question {question.number}, {question.title}."))
@@ -59,5 +59,5 @@ def _page(visit: Visit, typed: Edited, error: CorrigendaError | None) -> Respons
         blank=Edited(),
         problem=error and str(error),
         stale=isinstance(error, StaleError),
-        version_of=editing.version_of,
+        version_of=playbook_edits.version_of,
     )

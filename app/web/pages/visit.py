@@ -12,8 +12,8 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from corrigenda.web import access
 from corrigenda.web.desk import Desk, OpenDesk
+from corrigenda.web.jinja import templates
 from corrigenda.web.notices import Notice
-from corrigenda.web.templating import templates
 
 Typed = Annotated[str, AfterValidator(lambda text: text.replace("\r\n", "\n"))]
 """Text from a form, whose line ends the browser has turned into CRLF."""

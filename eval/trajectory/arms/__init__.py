@@ -7,10 +7,10 @@ from corrigenda.eval.trajectory.agent import Arm
 from corrigenda.eval.trajectory.arms.agents_md import agents_md_arm
 from corrigenda.eval.trajectory.arms.codex import codex_arm
 from corrigenda.eval.trajectory.arms.codex_method import codex_method_arm
+from corrigenda.eval.trajectory.arms.commonest import prior_arm
 from corrigenda.eval.trajectory.arms.method import Projects, method_arm
 from corrigenda.eval.trajectory.arms.own import own_arm
-from corrigenda.eval.trajectory.arms.prior import prior_arm
-from corrigenda.eval.trajectory.sampling import Sample
+from corrigenda.eval.trajectory.sample import Sample
 from corrigenda.eval.trajectory.settings import Settings
 
 

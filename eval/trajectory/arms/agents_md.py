@@ -8,10 +8,10 @@ from corrigenda.core.contract import Contract
 from corrigenda.core.question import Playbook
 from corrigenda.eval.trajectory.agent import Arm, Feedback, Response
 from corrigenda.eval.trajectory.arms import brief
-from corrigenda.eval.trajectory.rendering import render
+from corrigenda.eval.trajectory.render import render
 from corrigenda.eval.trajectory.settings import Settings
-from corrigenda.workflows.llm import Chat
-from corrigenda.workflows.llm.reply import Answers, Reading, answers_schema
+from corrigenda.readers.openai import Chat
+from corrigenda.readers.openai.reply import Answers, Reading, answers_schema
 
 FENCED = re.compile(r"\A\s*```\w*\n(.*)```\s*\Z", re.DOTALL)
 

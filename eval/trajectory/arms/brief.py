@@ -11,12 +11,12 @@ from corrigenda.core.contract import Contract
 from corrigenda.core.errors import ModelError
 from corrigenda.core.question import Playbook
 from corrigenda.eval.trajectory.agent import Response
-from corrigenda.eval.trajectory.rendering import render
+from corrigenda.eval.trajectory.render import render
 from corrigenda.eval.trajectory.settings import Settings
-from corrigenda.workflows.llm import LLMSettings, prompts
-from corrigenda.workflows.llm.failures import BadReplyError
-from corrigenda.workflows.llm.reply import Reading
-from corrigenda.workflows.llm.settings import HOSTED
+from corrigenda.readers.openai import LLMSettings, prompts
+from corrigenda.readers.openai.failures import BadReplyError
+from corrigenda.readers.openai.reply import Reading
+from corrigenda.readers.openai.settings import HOSTED
 
 REMEMBER = "Keep my corrections in this project, so they apply next time."
 

@@ -9,7 +9,7 @@ from corrigenda.eval.trajectory.agent import Arm, Feedback, Response
 from corrigenda.eval.trajectory.arms import brief
 from corrigenda.eval.trajectory.arms.codex_cli import CodexChat, check_codex
 from corrigenda.eval.trajectory.settings import Settings
-from corrigenda.workflows.llm.reply import Reading, answers_schema
+from corrigenda.readers.openai.reply import Reading, answers_schema
 
 
 class CodexAgent:

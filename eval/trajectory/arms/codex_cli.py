@@ -17,7 +17,7 @@ from corrigenda.core.errors import CorrigendaError, ModelError
 from corrigenda.core.meter import record_usage
 from corrigenda.eval.trajectory.arms import brief
 from corrigenda.eval.trajectory.journal import erase, without_key
-from corrigenda.eval.trajectory.rendering import render
+from corrigenda.eval.trajectory.render import render
 from corrigenda.eval.trajectory.settings import Settings
 
 TURN_SECONDS = 3600

@@ -17,8 +17,8 @@ from corrigenda.eval.trajectory.arms.codex_cli import (
     passed_on,
 )
 from corrigenda.eval.trajectory.arms.method import Projects, response_of
-from corrigenda.eval.trajectory.rendering import render
-from corrigenda.workflows.llm.failures import BadReplyError
+from corrigenda.eval.trajectory.render import render
+from corrigenda.readers.openai.failures import BadReplyError
 
 
 class CodexMethodAgent:
@@ -52,7 +52,7 @@ class CodexMethodAgent:
         prompt = f"{brief.task(contract, self._playbook)}\n{saving}\n{brief.REMEMBER}"
         for _ in range(1 + self._settings.openai.retries):
             self._chat.say(prompt)
-            if self._project.workspace.store.reviews.latest(contract.id):
+            if self._project.is_reviewed(contract):
                 break
             prompt = f"No answers have been saved yet.\n{saving}"
         else:

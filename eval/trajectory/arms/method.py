@@ -11,11 +11,12 @@ from corrigenda.core.errors import ModelError
 from corrigenda.eval.trajectory.agent import Arm, Feedback, Response
 from corrigenda.eval.trajectory.arms.brief import api_versions, check_key
 from corrigenda.eval.trajectory.journal import erase
-from corrigenda.eval.trajectory.sampling import Sample
+from corrigenda.eval.trajectory.sample import Sample
 from corrigenda.eval.trajectory.settings import Settings
 from corrigenda.project.api import Project
+from corrigenda.readers.local.trained import load_weights
+from corrigenda.readers.registry import is_import, reader_class
 from corrigenda.verifier.support import choose_support_model
-from corrigenda.workflows.local.trained import load_weights
 
 TESTED = "Corrigenda: a correction changes the workflow only if the change passes its tests."
 UNTESTED = "Corrigenda's own reader and learner, with only the adoption tests and the margin off."
@@ -38,16 +39,18 @@ class Projects:
             playbook=self.sample.playbook,
             untrained=not self.settings.trained,
             exist_ok=True,
-            reader=reader,
             support_model=self.support_model,
+            reader="local" if is_import(reader) else reader,
         ).close()
-        # A model's replies are never shared: served again, they would hide its noise. The local
-        # reader caches only embeddings and detector scores, which depend on the text alone.
-        project = Project(
-            memory, untested=not tested, cache=self._shared if reader == "local" else None
-        )
+        # A model's replies are never shared: served again, they would hide its noise. A free
+        # reader that does not sample caches only what depends on the text alone.
+        kind = reader_class(reader)
+        cache = self._shared if kind.free and not kind.samples else None
+        project = Project(memory, reader=reader, untested=not tested, cache=cache)
         if reader == "openai":
             project.configure(openai=self.settings.openai.model_dump(exclude_none=True))
+        elif reader in self.settings.readers:
+            project.configure(readers={reader: self.settings.readers[reader]})
         return project
 
     def versions(self, reader: str) -> dict[str, str]:
@@ -106,17 +109,18 @@ def response_of(answer: Answer) -> Response:
 
 def method_arm(projects: Projects, *, tested: bool) -> Arm:
     settings = projects.settings
-    local = settings.reader == "local"
-    if not local:
+    kind, versions = reader_class(settings.reader), projects.versions(settings.reader)
+    if settings.reader == "openai":
         check_key(settings.openai)
     weights = "trained" if settings.trained else "untrained"
+    models = {"local": f"the local reader, {weights}", "openai": settings.openai.model}
     return Arm(
         name="method" if tested else "untested",
         about=TESTED if tested else UNTESTED,
         start=lambda memory: MethodAgent(projects.open(memory, settings.reader, tested=tested)),
-        model=f"the local reader, {weights}" if local else settings.openai.model,
-        samples=not local,
-        extracts=local,
-        versions=projects.versions(settings.reader),
+        model=models.get(settings.reader, versions["reader"]),
+        samples=kind.samples,
+        extracts=kind.extracts,
+        versions=versions,
         warnings=projects.warnings(),
     )

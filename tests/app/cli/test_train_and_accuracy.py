@@ -1,7 +1,7 @@
 import pytest
 
 from corrigenda.core.dataset import load_dataset
-from corrigenda.workflows.local.trained import load_weights, train
+from corrigenda.readers.local.trained import load_weights, train
 from tests.support.leases import leases, write
 
 

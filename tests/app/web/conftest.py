@@ -15,7 +15,7 @@ def scripted(scripted):
 
 @pytest.fixture
 def reader(scripted):
-    return scripted.workspace.engine.reader
+    return scripted.workspace.engine.own_reader
 
 
 @pytest.fixture

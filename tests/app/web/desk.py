@@ -8,7 +8,7 @@ import httpx
 import lxml.html
 
 from corrigenda.web import create_app
-from corrigenda.web.serving import address_of, listen, server_for
+from corrigenda.web.listener import address_of, listen, server_for
 from tests.support.scripted import nda, says_yes
 
 A, B = nda("a.txt", "without consent"), nda("b.txt", "at all without consent")

@@ -57,7 +57,7 @@ def test_questions_are_added_and_removed(scripted, visitor):
 def test_the_drawing_has_the_nodes_of_the_compiled_graph(scripted, visitor):
     step = Step(when="no", look_for="a consent condition", then="yes")
     workflow = scripted.workflow().with_lessons("sharing", (step,)).model_copy(update={"number": 2})
-    scripted.workspace.append(workflow, Change(kind="setup", at=now()))
+    scripted.workspace.ledger.append(workflow, Change(kind="setup", at=now()))
     page = visitor.open("/learned")
     compiled = re.findall(r"^\s*([a-z]\w*)\(\w+\)$", scripted.mermaid(), re.MULTILINE)
     assert page.texts("//@data-node") == [

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from corrigenda import Answer, Contract, Draft, Quote
 from corrigenda.core.errors import ModelError
-from corrigenda.project import extracting
-from corrigenda.web.marking import lines
+from corrigenda.project import extractor
+from corrigenda.web.highlights import lines
 from tests.app.web.desk import GENERAL, A, B, C, Page
 from tests.support.scripted import PLAYBOOK, nda, sharing
 
@@ -45,11 +45,11 @@ def test_one_bad_file_costs_only_itself(scripted, visitor):
 
 def test_a_file_that_crashes_the_parser_spares_the_desk(visitor, monkeypatch):
     crashing = (
-        "import os; from corrigenda.project import extracting as e; read = e.read_bytes;"
+        "import os; from corrigenda.project import extractor as e; read = e.read_bytes;"
         " e.read_bytes = lambda d, name: os._exit(9) if name == 'b.txt' else read(d, name=name);"
         " e.serve()"
     )
-    monkeypatch.setattr(extracting, "CHILD", (sys.executable, "-c", crashing))
+    monkeypatch.setattr(extractor, "CHILD", (sys.executable, "-c", crashing))
     crashed, taken = visitor.upload(B, C).json()
     assert crashed["error"].startswith("b.txt crashed the parser")
     assert taken["contract"] == C.id

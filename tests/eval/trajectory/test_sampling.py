@@ -4,7 +4,7 @@ import pytest
 
 from corrigenda.core.dataset import load_dataset
 from corrigenda.core.errors import PlaybookError
-from corrigenda.eval.trajectory.sampling import draw
+from corrigenda.eval.trajectory.sample import draw
 from corrigenda.eval.trajectory.settings import Settings
 from tests.eval.trajectory.made_up import STATEMENTS, document, write
 

@@ -2,7 +2,7 @@ import pytest
 
 from corrigenda.core.dataset import load_dataset
 from corrigenda.eval.trajectory.lawyer import give_feedback
-from corrigenda.eval.trajectory.scoring import flips, score
+from corrigenda.eval.trajectory.scores import flips, score
 from corrigenda.method.parse import parse_message
 from corrigenda.verifier.quotes import index_of
 from tests.eval.trajectory.agents import say

@@ -1,10 +1,9 @@
 """Page numbers, running headers and markup that interrupt a sentence in unmarked text."""
 
 import re
-from collections.abc import Iterable
 from typing import NamedTuple
 
-from corrigenda.core.contract import Span
+from corrigenda.core.spans import Span
 from corrigenda.verifier.quotes.furniture.headers import is_titled_page, running_headers
 from corrigenda.verifier.quotes.furniture.lines import split_lines
 from corrigenda.verifier.quotes.furniture.numbers import INLINE, is_page_mark, page_numbers
@@ -34,14 +33,3 @@ def find_furniture(text: str) -> Furniture:
         numbers=[lines[n][:2] for n in numbers],
         headers=[lines[n][:2] for n in headers] + [m.span() for m in _FOOTNOTE.finditer(text)],
     )
-
-
-def blank(text: str, spans: Iterable[Span]) -> str:
-    """`text` with spaces over `spans`, so that every offset still holds."""
-    pieces, done = [], 0
-    for start, end in sorted(spans):
-        start, end = max(start, done), min(end, len(text))
-        if start < end:
-            pieces += [text[done:start], " " * (end - start)]
-            done = end
-    return "".join(pieces) + text[done:]

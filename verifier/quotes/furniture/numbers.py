@@ -3,16 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from corrigenda.core.page_marks import BARE_NUMBER, PAGE, PAGE_LABEL
 from corrigenda.verifier.quotes.furniture.lines import Line, beside_break, is_blank
 
-PAGE = r"(?:page|pg\.?|seite|página|pagina)[\s|]*\d{1,4}(?:\s*(?:of|/|von|de|sur|di)\s*\d{1,4})?"
-_PAGE_LINE = re.compile(
-    rf"""[-–—\[(|*_= ]* (?: {PAGE} | \d{{1,4}}\ *\|\ *p\ ?a\ ?g\ ?e | page\ break ) [-–—\])|*_= ]*
-    | [-–—]\ *(?:\d{{1,3}}|[ivx]{{1,5}})\ *[-–—] | <page>\ *\d{{0,4}}
-    | 第\ *\d+\ *[页頁](?:\W*共\ *\d+\ *[页頁])?""",
-    re.VERBOSE | re.IGNORECASE,
-)
-_NUMBER_LINE = re.compile(r"\[?(\d{1,3})\]?(?: ?(?:/|of) ?\d{1,3})?|[ivx]{1,5}|[A-Z]-\d{1,2}")
 INLINE = re.compile(
     r"""P(?<!\b[oi]n\ P)(?<!\bat\ P)(?<![Ss]ee\ P)(?:age|AGE)\ \d{1,4}\ (?:of|OF)\ \d{1,4}\b
     | <(?:PAGE|/?(?:TABLE|CAPTION|[SC]|[biu]|em|strong|br\ ?/?))>
@@ -50,13 +43,17 @@ _SHORTEST_PAGE = 300
 
 def is_page_mark(line: Line) -> bool:
     cited = line.words.startswith("page") and not (is_blank(line.above) or is_blank(line.below))
-    return not cited and bool(_PAGE_LINE.fullmatch(line.words))
+    return not cited and bool(PAGE_LABEL.fullmatch(line.words))
 
 
 def page_numbers(text: str, short: dict[int, Line], pages: set[int]) -> Iterator[int]:
     """Lines that hold only a number, which the layout shows to be no part of the sentence."""
-    numbers = [(n, m) for n, line in short.items() if (m := _NUMBER_LINE.fullmatch(line.words))]
-    values = [(int(m[1]) if m[1] else -9, short[n].start) for n, m in numbers]
+    numbers = [(n, m) for n, line in short.items() if (m := BARE_NUMBER.fullmatch(line.words))]
+    numbers = [(n, m) for n, m in numbers if len(m["number"] or "") < 4]  # Not a year.
+    values = [
+        (int(m["number"]) if m["number"] and not m["part"] else -9, short[n].start)
+        for n, m in numbers
+    ]
     for place, (n, _) in enumerate(numbers):
         line, (value, start) = short[n], values[place]
         if any(m in pages and re.search(PAGE, short[m].words, re.I) for m in (n - 1, n + 1)):

@@ -1,0 +1,29 @@
+"""Approving and retracting, but only the answers that the reviewer was looking at."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from corrigenda.core.answers import Answer
+from corrigenda.core.base import digest
+from corrigenda.core.contract import Contract
+from corrigenda.project.api import Project
+from corrigenda.web.failures import StaleError
+
+
+def stamp(answers: Iterable[Answer], questions: Sequence[int] = ()) -> str:
+    """A hash of the named answers, or of them all."""
+    chosen = (a for a in answers if not questions or a.question in questions)
+    return digest([(a.question, a.id, a.answer, a.status, a.quotes, a.shaped_by) for a in chosen])
+
+
+@contextmanager
+def as_seen(
+    project: Project, contract: Contract, questions: Sequence[int], seen: str
+) -> Iterator[None]:
+    with project.locked():
+        if stamp(project.saved(contract).answers, questions) != seen:
+            raise StaleError(
+                "That answer changed while you were looking, so nothing was saved."
+                " Here it is as it now stands."
+            )
+        yield

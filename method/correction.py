@@ -1,0 +1,188 @@
+"""How a correction becomes a change, and how that is taken back.
+
+    understand -> check her quotes -> record her answer -> propose -> test -> adopt
+                                      withdraw a case   -> roll back -> teach the later ones again
+
+`teach.py` has the loop over proposals, and `trial.py` the four tests.
+"""
+
+import logging
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from corrigenda.core.cases import Case, Correction, Standing
+from corrigenda.core.changes import Change
+from corrigenda.core.contract import Contract
+from corrigenda.core.errors import CorrectionError, ModelError
+from corrigenda.core.question import Playbook
+from corrigenda.core.typed import storable
+from corrigenda.memory.database import now
+from corrigenda.method.base_reader import BaseReader
+from corrigenda.method.evidence import check_quotes, readers_evidence
+from corrigenda.method.parse import NotUnderstood, parse_message
+from corrigenda.method.plan import Plan
+from corrigenda.method.proposal import Brief
+from corrigenda.method.teach import Teaching, teach
+from corrigenda.verifier.quotes import index_of
+from corrigenda.workflows.lessons import Lessons
+
+log = logging.getLogger("corrigenda")
+
+
+@dataclass(frozen=True)
+class Corrected:
+    """What one correction did."""
+
+    case: Case
+    repeated: bool
+    """Whether that case was in force already."""
+    notes: tuple[str, ...]
+    teaching: Teaching | None = None
+    failure: str | None = None
+    """What stopped the tests, if there is no `teaching`."""
+
+
+def understand(
+    reader: BaseReader, playbook: Playbook, contract: Contract, message: str
+) -> Sequence[Correction | NotUnderstood]:
+    """Code reads what it can of a message, and the reader is offered the rest."""
+    entries = parse_message(storable(message), found=lambda q: index_of(contract).find(q).found)
+    if loose := [entry.words for entry in entries if isinstance(entry, NotUnderstood)]:
+        try:
+            if understood := reader.understand(playbook, "\n".join(loose)):
+                return [*(entry for entry in entries if isinstance(entry, Correction)), *understood]
+        except (ModelError, CorrectionError) as error:
+            log.warning("The model could not make a correction of it either: %s", error)
+    return entries or [NotUnderstood(words=message, problem="The message holds no correction.")]
+
+
+def correct(plan: Plan, contract: Contract, correction: Correction, *, teaches: bool) -> Corrected:
+    """Her answer is saved before any teaching, so it stands whatever follows."""
+    question = plan.workflow.playbook.question(correction.question)
+    quotes, notes = check_quotes(contract, question, correction)
+    case = Case(
+        id=0,
+        contract=contract.id,
+        question=question.id,
+        answer=correction.answer,
+        quotes=quotes or readers_evidence(plan.store, contract, question, correction),
+        quoted=bool(quotes),
+        because=storable(correction.because),
+        teaches=teaches,
+        by=plan.by,
+        at=now(),
+    )
+    case, repeated = _record(plan, case, correction)
+    plan.commit()
+    try:
+        teaching = _already_known(plan, case, repeated) or learn(plan, case)
+    except ModelError as error:
+        return Corrected(case, repeated, notes, failure=str(error))
+    plan.commit()
+    return Corrected(case, repeated, notes, teaching)
+
+
+def learn(plan: Plan, case: Case, earlier: Sequence[Case] | None = None) -> Teaching:
+    """Change the workflow so that `case` passes, if a change passes the tests."""
+    bench, question = plan.bench, plan.workflow.playbook.question(case.question)
+    lessons, contract = plan.workflow.learned(question.id), plan.contract(case.contract)
+    if earlier is None:
+        earlier = [c for c in plan.cases(question.id) if c.teaches and c.id != case.id]
+    brief = Brief(
+        question=question,
+        lessons=bench.reader.usable(lessons),
+        case=case,
+        contract=contract,
+        wrong=bench.read(contract, question, lessons).draft,
+        earlier=[(c, plan.contract(c.contract)) for c in earlier],
+        others=plan.sample(question.id),
+        passes=lambda case, contract, tried: bench.passes(case, contract, question, tried),
+        guarded=plan.guarded,
+    )
+    teaching = teach(bench, brief)
+    plan.mark(case, teaching.standing)
+    if teaching.adopted:
+        change = Change(
+            kind="learned",
+            question=question.id,
+            case=case.id,
+            narrow=teaching.adopted.narrow,
+            tests=tuple(teaching.trial.checks),
+            by=case.by,
+            at=now(),
+        )
+        # Another reader's lessons stay, for the project may go back to that reader.
+        idle = (lesson for lesson in lessons if not bench.reader.accepts(lesson))
+        plan.change((*idle, *teaching.adopted.lessons), change, teaching.moves)
+    return teaching
+
+
+def withdraw(plan: Plan, question: str, cases: Collection[Case], *, why: str) -> None:
+    """Leave the question as if these cases had never been, and teach the later ones again."""
+    for case in cases:
+        plan.withdraw(case, why)
+    changes, since = plan.store.workflows.in_force(question), plan.next_case
+    for position, change in enumerate(changes):
+        lessons = plan.ledger.lessons_at(change.number, question)
+        if change.case in plan.withdrawn or _rest_on_withdrawn(plan, lessons):
+            roll_back(plan, question, changes, position, why=why)
+            since = min(revoked.case or 0 for revoked in changes[position:])
+            break
+    try:
+        teach_again(plan, question, since)
+    except ModelError as error:
+        log.warning("%s Run `corrigenda refresh` to retest the later corrections.", error)
+
+
+def roll_back(plan: Plan, question: str, changes: Sequence[Change], keep: int, *, why: str) -> None:
+    """Revoke all but the first `keep` of the question's changes."""
+    lessons = plan.ledger.lessons_at(changes[keep - 1].number, question) if keep else ()
+    revokes = tuple(change.number for change in changes[keep:])
+    plan.change(
+        lessons,
+        Change(kind="withdrawn", question=question, why=why, revokes=revokes, by=plan.by, at=now()),
+    )
+
+
+def teach_again(plan: Plan, question: str, since: int) -> None:
+    """Teach, in order, the cases from `since` on, and any that a withdrawn case stood against."""
+    if question not in plan.workflow.fingerprints:
+        return
+    standings = plan.store.cases.standings(question)
+    left = [case for case in plan.cases(question) if case.teaches]
+    for case in left:
+        standing = standings.get(case.id)
+        if case.id >= since or (standing and plan.withdrawn.intersection(standing.against)):
+            learn(plan, case, [c for c in left if c.id < max(case.id, since) and c != case])
+
+
+def _record(plan: Plan, case: Case, correction: Correction) -> tuple[Case, bool]:
+    """The case in force after this correction, and whether it already was."""
+    old = [c for c in plan.cases(case.question) if c.contract == case.contract]
+    for earlier in old:
+        if (
+            (earlier.answer, earlier.teaches) == (case.answer, case.teaches)
+            and (not case.quoted or set(earlier.quotes) == set(case.quotes))
+            and case.because in ("", earlier.because)
+        ):
+            return earlier, True
+    if old:
+        withdraw(plan, case.question, old, why="Superseded by a later correction.")
+    return plan.add(case, correction), False
+
+
+def _already_known(plan: Plan, case: Case, repeated: bool) -> Teaching | None:
+    """The result, where teaching would add nothing."""
+    standing = plan.store.cases.standings(case.question).get(case.id) if repeated else None
+    if case.teaches and standing and not standing.passed:
+        return Teaching(standing)
+    if not case.teaches or (standing and plan.passes(case)):
+        return Teaching(Standing(outcome="not_needed"))
+    return None
+
+
+def _rest_on_withdrawn(plan: Plan, lessons: Lessons) -> bool:
+    return any(
+        plan.forgetting in lesson.contracts or not plan.withdrawn.isdisjoint(lesson.cases)
+        for lesson in lessons
+    )

@@ -1,0 +1,67 @@
+"""The store, seen as workflows and their lessons."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from pydantic import TypeAdapter
+
+from corrigenda.core.answers import Move
+from corrigenda.core.changes import Change
+from corrigenda.core.contract import Contract
+from corrigenda.core.errors import ProjectError
+from corrigenda.memory.store import Store
+from corrigenda.memory.workflows import SavedWorkflow
+from corrigenda.workflows.lessons import Lesson, Lessons
+from corrigenda.workflows.workflow import Workflow
+
+LESSON: TypeAdapter[Lesson] = TypeAdapter(Lesson)
+
+
+class Ledger:
+    """Reads and appends workflows. It remembers lessons, so make a new one after `forget`."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self._lesson = lru_cache(4096)(self._read_lesson)
+
+    def contract(self, id: str) -> Contract:
+        contract = self.store.contracts.get(id)
+        if contract is None:
+            raise ProjectError(f"This project has no contract {id}.")
+        return contract
+
+    def workflow(self, number: int) -> Workflow:
+        saved = self.store.workflows.get(number)
+        if saved is None:
+            raise ProjectError(f"This project has no workflow {number}.")
+        lessons = {question: self._lessons(keys) for question, keys in saved.lessons.items()}
+        return Workflow(**{**dict(saved), "lessons": lessons})
+
+    def lessons_at(self, number: int, question: str) -> Lessons:
+        saved = self.store.workflows.get(number)
+        return self._lessons(saved.lessons.get(question, ())) if saved else ()
+
+    def lesson(self, key: str) -> Lesson | None:
+        """None once `forget` has erased it, which another process may have done."""
+        return self._lesson(key) if self.store.workflows.has_lesson(key) else None
+
+    def _lessons(self, keys: Sequence[str]) -> Lessons:
+        return tuple(filter(None, map(self.lesson, keys)))
+
+    def append(self, workflow: Workflow, change: Change, moves: Sequence[Move] = ()) -> None:
+        keys = {q: tuple(x.key for x in lessons) for q, lessons in workflow.lessons.items()}
+        self.store.workflows.add(
+            SavedWorkflow(**{**dict(workflow), "lessons": keys}),
+            change.model_copy(update={"number": workflow.number}),
+            fingerprint=workflow.fingerprint,
+            lessons={
+                lesson.key: lesson.model_dump_json()
+                for lessons in workflow.lessons.values()
+                for lesson in lessons
+                if not self.store.workflows.has_lesson(lesson.key)
+            },
+            moves=moves,
+        )
+
+    def _read_lesson(self, key: str) -> Lesson:
+        return LESSON.validate_json(self.store.workflows.lesson(key) or "")

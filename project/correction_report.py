@@ -1,0 +1,87 @@
+"""Tells the lawyer, in her words, what her correction did."""
+
+from pathlib import Path
+
+from corrigenda.core.cases import Correction
+from corrigenda.method.correction import Corrected
+from corrigenda.method.plan import Plan
+from corrigenda.project.history import confirmations
+from corrigenda.project.results import Conflict, CorrectionResult
+from corrigenda.project.workspace import Workspace
+from corrigenda.workflows.differences import describe_new
+
+MESSAGES = {
+    "adopted": "Your answer stands, and a change that gives it passed every test.",
+    "not_needed": "Your answer stands. The workflow already answers so.",
+    "no_fix": "Your answer stands on this contract. No change passed the tests, so other contracts"
+    " are read as before.",
+    "conflict": "Your answer stands on this contract, but every change that gives it would break"
+    " an answer confirmed earlier. Choose which should guide other contracts.",
+}
+
+
+def rejected(ws: Workspace, correction: Correction | None, problem: str) -> CorrectionResult:
+    question = correction.question if correction else None
+    return CorrectionResult(
+        question=question if isinstance(question, int) else None,
+        outcome="rejected",
+        workflow=ws.store.workflows.last_number(),
+        message=problem,
+        error=problem,
+    )
+
+
+def report(ws: Workspace, plan: Plan, corrected: Corrected) -> CorrectionResult:
+    start, case, repeated = plan.start, corrected.case, corrected.repeated
+    teaching, failure = corrected.teaching, corrected.failure
+    result = CorrectionResult(
+        question=start.playbook.question(case.question).number,
+        outcome="no_fix",
+        workflow=plan.workflow.number,
+        answer=case.answer,
+        case=case.id,
+        error=failure,
+        notes=corrected.notes,
+        message=f"Your answer stands, but no change could be tested: {failure}"
+        " Run `corrigenda refresh` to try again.",
+    )
+    if teaching is None:
+        return result
+
+    before, after = start.learned(case.question), plan.workflow.learned(case.question)
+    outcome, notes = teaching.standing.outcome, [*corrected.notes]
+    message = MESSAGES[outcome]
+    if not case.teaches:
+        message = "Your answer stands on this contract alone. Nothing was learned from it."
+    if repeated and not teaching.adopted:
+        notes.append("You had already confirmed this, so nothing changed.")
+    superseding = plan.workflow.number > start.number + bool(teaching.adopted)
+    if superseding:
+        notes.append("What your earlier answer here had taught was taken back.")
+    worded = [x for x in after if x.worded and case.id in x.cases]
+    if case.because and case.teaches and outcome != "not_needed" and not worded:
+        notes.append("Your reason is on record, but this reader could not use it.")
+    if case.quotes and not case.quoted and not repeated:
+        words = " ".join(case.quotes[0].text.split())
+        notes.append(f"You quoted nothing, so the reader's closest passage was saved: “{words}”")
+
+    conflict = None
+    if against := [c for c in plan.cases(case.question) if c.id in teaching.standing.against]:
+        new, *earlier = confirmations(ws, [case, *against])
+        conflict = Conflict(new=new, earlier=tuple(earlier))
+        clashes = (f'"{c.answer}" on {Path(c.file).name} (case {c.case})' for c in earlier)
+        notes.append(f"It clashes with {', '.join(clashes)}.")
+    return result.model_copy(
+        update={
+            "outcome": outcome,
+            "message": message,
+            "change": plan.workflow.number if teaching.adopted else None,
+            "learned": describe_new(before, after) if teaching.adopted else (),
+            "narrow": bool(teaching.adopted and teaching.adopted.narrow),
+            "tests": tuple(teaching.trial.checks),
+            "moves": plan.moves(case.question) if superseding else teaching.moves,
+            "look_next": teaching.look_next,
+            "conflict": conflict,
+            "notes": tuple(notes),
+        }
+    )

@@ -1,0 +1,92 @@
+"""A lawyer's message, taken through `method.correction` under the lock, and reported."""
+
+from collections.abc import Sequence
+
+from corrigenda.core.cases import Correction, Pending
+from corrigenda.core.contract import Contract
+from corrigenda.core.errors import CorrectionError, PlaybookError
+from corrigenda.core.meter import metering
+from corrigenda.method import correction as method
+from corrigenda.method.evidence import check_quotes
+from corrigenda.method.parse import NotUnderstood
+from corrigenda.method.writes import AcceptPending
+from corrigenda.project import reviews
+from corrigenda.project.correction_report import rejected, report
+from corrigenda.project.results import CorrectionResult
+from corrigenda.project.workspace import Workspace
+
+Message = str | Correction | Sequence[Correction]
+
+
+def correct_all(
+    ws: Workspace, contract: Contract, message: Message, *, by: str, **options: bool
+) -> list[CorrectionResult]:
+    with metering() as parsing:
+        entries = _read_message(ws, contract, message)
+    results = [correct(ws, contract, entry, None, by=by, **options) for entry in entries]
+    # What a model spent on reading the message is charged to its first correction.
+    return [
+        *(first.model_copy(update={"usage": first.usage + parsing.usage}) for first in results[:1]),
+        *results[1:],
+    ]
+
+
+def _read_message(
+    ws: Workspace, contract: Contract, message: Message
+) -> Sequence[Correction | NotUnderstood]:
+    if not isinstance(message, str):
+        return [message] if isinstance(message, Correction) else message
+    return method.understand(ws.engine.reader, ws.playbook, contract, message)
+
+
+def correct(
+    ws: Workspace,
+    contract: Contract,
+    entry: Correction | NotUnderstood,
+    accepting: Pending | None,
+    *,
+    by: str,
+    dry_run: bool = False,
+    only_here: bool = False,
+    pending: bool = False,
+) -> CorrectionResult:
+    if isinstance(entry, NotUnderstood):
+        return rejected(ws, None, entry.problem)
+    try:
+        question = ws.playbook.question(entry.question)
+        check_quotes(contract, question, entry)
+    except (PlaybookError, CorrectionError) as error:
+        return rejected(ws, entry, str(error))
+
+    if pending and not dry_run:
+        return _hold(ws, contract, entry.model_copy(update={"question": question.id}), by)
+    if ws.store.reviews.latest(contract.id) is None:
+        reviews.review(ws, ws.workflow(), contract)
+
+    with ws.lock, metering() as meter:
+        plan = ws.plan(by, dry_run=dry_run)
+        if accepting:
+            plan.writes.append(AcceptPending(accepting, by))
+        result = report(ws, plan, method.correct(plan, contract, entry, teaches=not only_here))
+    update = {"usage": meter.usage, "dry_run": dry_run}
+    if dry_run:
+        update |= {"workflow": plan.start.number, "change": None, "case": None}
+    return result.model_copy(update=update)
+
+
+def _hold(ws: Workspace, contract: Contract, correction: Correction, by: str) -> CorrectionResult:
+    cases = ws.store.cases
+    with ws.store.db.transaction():
+        ws.store.contracts.add(contract)
+        same = [
+            p.id for p in cases.pending() if (p.contract, p.correction) == (contract.id, correction)
+        ]
+        id = same[0] if same else cases.add_correction(contract.id, correction, by=by, pending=True)
+    return CorrectionResult(
+        question=ws.playbook.question(correction.question).number,
+        outcome="pending",
+        workflow=ws.store.workflows.last_number(),
+        answer=correction.answer,
+        pending=id,
+        message=f"Nothing changes until a person confirms it: `corrigenda pending --accept {id}`.",
+    )

@@ -1,0 +1,5 @@
+"""The `local` reader, which needs no key."""
+
+from corrigenda.readers.local.reader import LocalReader
+
+__all__ = ["LocalReader"]

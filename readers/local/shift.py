@@ -1,0 +1,86 @@
+"""What a refit stores: how far each term and each direction of meaning shifts the odds."""
+
+import base64
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from pydantic import ValidationError
+
+from corrigenda.core.answers import Label
+from corrigenda.core.base import Record
+from corrigenda.core.errors import ModelError
+from corrigenda.verifier.embedding import ENCODER
+from corrigenda.verifier.ranking.features import Features
+from corrigenda.verifier.ranking.lexicon import Array, lexicon
+from corrigenda.verifier.ranking.terms import terms_of
+from corrigenda.workflows.lessons import Refit
+
+REMEMBERED = 512
+
+
+class Shift(Record):
+    """It names no passage and no contract, and its weights do not grow with the cases."""
+
+    format: Literal[1] = 1
+    terms: dict[str, tuple[float, float]]
+    """What each term adds to the log-odds of yes and of no."""
+    directions: dict[str, str]
+    """The same for each dimension of the named spaces, as half floats in base 64."""
+    margins: dict[Label, float]
+    """The lead by which the refit must prefer each answer before that replaces an earlier one."""
+    shown: dict[Label, tuple[int, ...]]
+    """The cases behind each answer."""
+
+    def odds(self, features: Features) -> Array:
+        terms = terms_of(features)
+        weights = np.zeros((len(terms.columns) + 1, 2))
+        weights[[terms.columns.get(term, -1) for term in self.terms]] = self._weights
+        odds: Array = terms.values @ weights[:-1]
+        # A space that a later release no longer has is skipped, and the terms carry the lesson.
+        for name, vectors in spaces(features).items():
+            if name in self._directions:
+                odds += vectors @ self._directions[name]
+        return odds
+
+    @cached_property
+    def _weights(self) -> Array:
+        return np.array(list(self.terms.values())).reshape(-1, 2)
+
+    @cached_property
+    def _directions(self) -> dict[str, Array]:
+        return {
+            name: np.frombuffer(base64.b64decode(packed), "<f2").astype(float).reshape(-1, 2)
+            for name, packed in self.directions.items()
+        }
+
+
+def spaces(features: Features) -> dict[str, Array]:
+    """The passages' embeddings and topics, each under the name of what made it."""
+    known = lexicon()
+    return {
+        ENCODER.split()[0]: features.vectors - known.middle,
+        f"topics-{known.name}": terms_of(features).topics,
+    }
+
+
+def pack(directions: Array) -> str:
+    return base64.b64encode(directions.astype("<f2").tobytes()).decode()
+
+
+_parsed: dict[str, Shift] = {}
+
+
+def shift_of(refit: Refit) -> Shift:
+    if (shift := _parsed.get(refit.key)) is None:
+        try:
+            shift = Shift.model_validate(refit.model)
+        except ValidationError as error:
+            raise ModelError(
+                "A correction was learned in a form that this release cannot read. "
+                "Upgrade Corrigenda, or undo that change."
+            ) from error
+        if len(_parsed) >= REMEMBERED:
+            _parsed.clear()
+        _parsed[refit.key] = shift
+    return shift

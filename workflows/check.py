@@ -1,0 +1,152 @@
+"""The two steps that no workflow can drop: the quote check and the gate."""
+
+from collections.abc import Sequence
+
+from corrigenda.core.answers import Answer, Attempt, Draft, Label, Quote, Scores
+from corrigenda.core.base import Record
+from corrigenda.core.contract import Contract
+from corrigenda.core.passages import passages, quote_at
+from corrigenda.core.question import Playbook, Question
+from corrigenda.verifier.claim import Claim
+from corrigenda.verifier.gate import Gate
+from corrigenda.verifier.quotes import index_of
+from corrigenda.verifier.relevance import with_relevance
+from corrigenda.workflows.reader import Miss
+
+
+class Checked(Record):
+    """A draft whose quotes have been looked up in the contract."""
+
+    draft: Draft
+    quotes: tuple[Quote, ...] = ()
+    closest: Quote | None = None
+    misses: tuple[Miss, ...] = ()
+    warnings: tuple[str, ...] = ()
+    attempts: tuple[Attempt, ...] = ()
+    """Every refusal so far, those of earlier tries included."""
+    precedent: bool = False
+    """Whether a precedent gave the answer. Only the graph says so, never a reader."""
+
+    @property
+    def answer(self) -> Label | None:
+        """None when a yes or no is left without a quote."""
+        return self.draft.answer if self.quotes or self.draft.answer == "not mentioned" else None
+
+    @property
+    def passage(self) -> Quote | None:
+        return self.quotes[0] if self.quotes else self.closest
+
+
+def check_draft(contract: Contract, draft: Draft, earlier: Sequence[Attempt] = ()) -> Checked:
+    """Replace the reader's rendering of each quote with the contract's own text."""
+    if draft.answer == "not mentioned":
+        start, end = draft.closest or (0, 0)
+        real = 0 <= start < end <= len(contract.text) and contract.text[start:end].strip()
+        closest = quote_at(contract, start, end) if real else None
+        return Checked(draft=draft, closest=closest, attempts=tuple(earlier))
+
+    quotes: dict[Quote, None] = {}
+    misses = [] if draft.quotes else [Miss(quote="", reason="The answer came with no quote.")]
+    warnings: list[str] = []
+    starts = dict(enumerate(draft.starts))
+    for position, words in enumerate(draft.quotes):
+        match = index_of(contract).find(words, near=starts.get(position))
+        if match.found and match.start is not None and match.end is not None:
+            quotes[quote_at(contract, match.start, match.end)] = None
+            if match.warnings and not _is_whole(contract, words, match.start, match.end):
+                warnings += match.warnings
+        else:
+            misses.append(Miss(quote=words, reason=match.reason, nearest=match.nearest))
+    refused = [
+        Attempt(
+            answer=draft.answer, quotes=(miss.quote,) if miss.quote else (), problem=miss.reason
+        )
+        for miss in misses
+    ]
+    return Checked(
+        draft=draft,
+        quotes=tuple(quotes),
+        misses=tuple(misses),
+        warnings=tuple(dict.fromkeys(warnings)),
+        attempts=(*earlier, *refused),
+    )
+
+
+def _is_whole(contract: Contract, words: str, start: int, end: int) -> bool:
+    """Whole sentences or list items, as written. The gate reads those with their lead-in."""
+    found = passages(contract)
+    return (
+        words == contract.text[start:end]
+        and any(passage.start == start for passage in found)
+        and any(passage.end == end for passage in found)
+    )
+
+
+def claim_of(question: Question, checked: Checked) -> Claim:
+    draft = checked.draft
+    doubts = [*draft.doubts, *checked.warnings]
+    if checked.misses:
+        doubts.append("The reader also gave a quote that is not in the contract; it was dropped.")
+    elif any(attempt.answer != draft.answer for attempt in checked.attempts):
+        doubts.append("The reader changed its answer when its first quote could not be found.")
+    return Claim(
+        question=question,
+        answer=draft.answer,
+        quotes=checked.quotes,
+        confidence=draft.confidence,
+        closest=checked.closest,
+        doubts=tuple(doubts),
+        precedent=checked.precedent,
+    )
+
+
+def gate_answers(
+    gate: Gate, contract: Contract, playbook: Playbook, drafts: Sequence[Checked], *, reader: str
+) -> list[Answer]:
+    """Give each checked draft its status. The gate may withhold an answer, never alter it."""
+    asked = [(playbook.question(checked.draft.question), checked) for checked in drafts]
+    claims = [claim_of(question, checked) for question, checked in asked if checked.answer]
+    rulings = iter(gate.judge(contract, [with_relevance(gate, contract, c) for c in claims]))
+    answers = []
+    for question, checked in asked:
+        draft = checked.draft
+        answer = Answer(
+            question=question.number,
+            id=question.id,
+            answer=None,
+            status="blocked",
+            confidence=round(draft.confidence, 4),
+            reasons=(f'The reader said "{draft.answer}" but gave no quote found in the contract.',),
+            scores=Scores(support_model=gate.support_model),
+            attempts=checked.attempts,
+            shaped_by=draft.shaped_by,
+            reader=reader,
+        )
+        if checked.answer:
+            ruling = next(rulings)
+            update = dict(vars(ruling))
+            if ruling.status == "blocked":
+                refused = Attempt(
+                    answer=draft.answer,
+                    quotes=tuple(quote.text for quote in checked.quotes),
+                    problem=" ".join(ruling.reasons),
+                    invented=False,
+                )
+                update |= {"attempts": (*checked.attempts, refused), "closest": checked.passage}
+            else:
+                update |= {"answer": draft.answer, "quotes": checked.quotes}
+            answer = answer.model_copy(update=update)
+        answers.append(answer)
+    return answers
+
+
+def check_outside_drafts(
+    gate: Gate,
+    contract: Contract,
+    playbook: Playbook,
+    drafts: Sequence[Draft],
+    reader: str = "agent",
+) -> list[Answer]:
+    """Both steps for another agent, whose word is not taken for the cases behind an answer."""
+    checked = [check_draft(contract, d.model_copy(update={"shaped_by": ()})) for d in drafts]
+    return gate_answers(gate, contract, playbook, checked, reader=reader)
