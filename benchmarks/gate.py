@@ -19,7 +19,6 @@ from pathlib import Path
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
-from corrigenda.core.answers import LABELS
 from corrigenda.core.cache import MemoryCache
 from corrigenda.core.dataset import load_dataset
 from corrigenda.core.documents import read_contract
@@ -34,7 +33,6 @@ from corrigenda.verifier.calibration import PUBLISHED
 from corrigenda.verifier.fit_calibration import fit, labelled, self_calibrate, swap
 from corrigenda.verifier.gate import Gate
 from corrigenda.verifier.quotes import index_of
-from corrigenda.verifier.ranking.features import read_features
 from corrigenda.verifier.relevance import with_relevance
 from corrigenda.verifier.support import STAND_IN, choose_support_model
 from corrigenda.workflows.check import check_draft, claim_of
@@ -134,9 +132,8 @@ def statuses(gate, answers):
     return passed.value >= 0.6 and precise.value >= 0.95 and blocked.value < 0.01
 
 
-def aurocs(gate, weights, cache, rows, answers):
+def aurocs(gate, reader, rows, answers):
     direction = domains.load("confidentiality").direction
-    priors = {}
 
     def dgi(_, claim, __):
         asked, said = f"Is this so? {claim.question.statement}", claim.quotes[0].text
@@ -144,9 +141,7 @@ def aurocs(gate, weights, cache, rows, answers):
 
     def confidence(contract, claim, _):
         """What the reader would put on this answer. It never sees a quote that it did not pick."""
-        if (key := (contract.id, claim.question.id)) not in priors:
-            priors[key] = weights.prior(read_features(contract, cache), claim.question)
-        return priors[key].probabilities[LABELS.index(claim.answer)]
+        return reader.prior(reader.hearing(contract), claim.question).chances[claim.answer]
 
     signals = {
         "SGI": lambda _, __, s: s.sgi,
@@ -217,15 +212,14 @@ def main(cache=None):
     print(gate.calibration)
     dev, playbook = load_dataset(data / "contractnli/dev.json"), load_playbook()
     contracts = [in_file(e, playbook.questions, data / "contractnli/raw") for e in dev.examples]
-    weights = load_weights(None)
-    reader = LocalReader(weights=weights, cache=cache)
+    reader = LocalReader(weights=load_weights(None), cache=cache)
     answers = [row for each in contracts for row in review(gate, reader, playbook, *each)]
     met = statuses(gate, answers)
     rows = measure(gate, contracts)
     report("Built-in playbook", gate, rows)
     met &= held(gate, rows["right"]).value <= 0.2
     met &= all(held(gate, rows[kind]).value >= 0.7 for kind in WRONG)
-    aurocs(gate, weights, cache, rows, answers)
+    aurocs(gate, reader, rows, answers)
     if options.others:
         for lines in (self_calibrate(gate.support_model), PUBLISHED):
             report(f"{lines.name} thresholds", Gate(gate.support_model, calibration=lines), rows)

@@ -50,7 +50,7 @@ class Config(Record):
     @classmethod
     def _names_no_code(cls, name: str) -> str:
         if is_import(name):
-            raise ValueError("must be an installed reader's name; only --reader may import code")
+            raise ValueError("must be an installed reader's name, as a config never imports code")
         return name
 
     def reader_settings(self) -> dict[str, Any]:

@@ -6,7 +6,9 @@ Another package adds one with an entry point:
     mine = "my_package:MyReader"
 """
 
+import sys
 from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
 
 from corrigenda.core.errors import CorrigendaError, ProjectError
 from corrigenda.method.base_reader import BaseReader, PlainReader, ReaderSetup, declared
@@ -57,6 +59,8 @@ def _load(name: str) -> object:
         raise ProjectError(
             f'No reader called "{name}" is installed; there are {", ".join(installed())}.'
         )
+    if is_import(name) and str(Path.cwd()) not in sys.path:
+        sys.path.append(str(Path.cwd()))  # Last, so that no file here stands in for a library.
     try:
         return EntryPoint(name, place, GROUP).load()
     except Exception as error:

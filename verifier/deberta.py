@@ -1,4 +1,4 @@
-"""The stand-in for HHEM: a DeBERTa-v3 NLI cross-encoder, run in 8 bits by ONNX Runtime.
+"""A DeBERTa-v3 NLI cross-encoder, run in 8 bits by ONNX Runtime: HHEM's stand-in, and the judge.
 
 The graph is written here, from the published weights, because an export is far slower on short
 texts: DeBERTa attends to 512 relative positions in every layer, where a clause needs a quarter
@@ -6,6 +6,7 @@ of them and their projections never change. A test holds it to transformers' own
 """
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, cast
 
@@ -53,7 +54,8 @@ down{i} = com.microsoft.DynamicQuantizeMatMul(g{i}, down{i}_w, down{i}_s, "", do
 s{i} = Add(down{i}, y{i})  x{j} = LayerNormalization<epsilon=1e-7>(s{i}, n2{i}_w, n2{i}_b)
 """
 _GRAPH = """<ir_version: 8, opset_import: ["": 17, "com.microsoft": 1]>
-deberta (float[T,D] x0, int64[H,T,T] at, int64[1] first, int64[1] last) => (float[3] chances) {{
+deberta (float[T,D] x0, int64[H,T,T] at, int64[1] first, int64[1] last)
+=> (float[3] chances, float[3] logits, float[D] pooled) {{
 at_flipped = Transpose<perm=[0,2,1]>(at)
 {layers}
 start = Gather(x{depth}, zero)
@@ -67,10 +69,12 @@ Array = NDArray[Any]
 class Deberta:
     """Gives the probability of entailment for pairs of premise and claim."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, change: Callable[[str], Array | float] = lambda _: 0) -> None:
+        """`change` gives what to add to each published tensor of the encoder, by name."""
         from safetensors import safe_open
         from tokenizers import Tokenizer
 
+        self._change = change
         self._config = json.loads((folder / "config.json").read_text("utf-8"))
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
@@ -85,6 +89,10 @@ class Deberta:
         return spread(self._score, pairs)
 
     def _score(self, pair: tuple[str, str]) -> float:
+        return float(self.run(pair)[0][self._config["label2id"]["entailment"]])
+
+    def run(self, pair: tuple[str, str]) -> list[Array]:
+        """The three probabilities, their logits, and the state that those were read from."""
         ids = self._tokenizer.encode(*pair).ids
         words = np.vstack([self._words[id : id + 1] for id in ids])
         config, heads = self._config, self._config["num_attention_heads"]
@@ -97,10 +105,14 @@ class Deberta:
             "first": np.array([rows.min()]),
             "last": np.array([rows.max() + 1]),
         }
-        return float(self._session.run(None, inputs)[0][self._config["label2id"]["entailment"]])
+        return list(self._session.run(None, inputs))
 
     def _pair(self, name: str) -> tuple[Array, Array]:
-        return self._file.get_tensor(f"{name}.weight").T, self._file.get_tensor(f"{name}.bias")
+        weight, bias = (
+            self._file.get_tensor(part) + self._change(part)
+            for part in (f"{name}.weight", f"{name}.bias")
+        )
+        return weight.T, bias
 
     def _normalise(self, x: Array, name: str) -> Array:
         weight, bias = self._pair(name)

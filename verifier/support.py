@@ -39,7 +39,7 @@ def choose_support_model() -> str:
         why = cause(error.__cause__ or error)
         log.warning("HHEM is not available (%s), so %s stands in for it.", why, STAND_IN)
     try:
-        _stand_in_folder()
+        stand_in_folder()
     except ModelError as error:
         raise ModelError(
             f"Answers cannot be checked, as neither HHEM nor its stand-in can be had. {error}"
@@ -98,7 +98,7 @@ def _load(name: str) -> SupportModel:
     from corrigenda.verifier import deberta, hhem, nli
 
     if name == STAND_IN:
-        return _Windowed(name, deberta.Deberta(_stand_in_folder()), batch=256)
+        return _Windowed(name, deberta.Deberta(stand_in_folder()), batch=256)
     if name == HHEM:
         folder = fetch(name, hhem.FILES, revision=hhem.REVISION, size="440 MB", patience=5)
     elif not (folder := Path(name).expanduser()).is_dir():
@@ -113,7 +113,7 @@ def _load(name: str) -> SupportModel:
     return _Windowed(name, nli.Nli(folder), _BATCH)
 
 
-def _stand_in_folder() -> Path:
+def stand_in_folder() -> Path:
     from corrigenda.verifier.deberta import FILES
 
     return fetch(STAND_IN, FILES, revision=STAND_IN_REVISION, size="290 MB")

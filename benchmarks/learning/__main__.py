@@ -22,6 +22,7 @@ from benchmarks.learning.settings import (
     clashing,
     every_error,
     one_each,
+    own_questions,
     own_reading,
     some_wrong,
 )
@@ -53,6 +54,7 @@ def settings(data: Path, options: argparse.Namespace) -> dict[str, Callable[[int
         return own_reading(taught_on(seed), number, READINGS[number])
 
     return {
+        "own": partial(own_questions, load_dataset(data / "own-questions/dev.json")),
         "every-error": lambda seed: every_error(ndas(seed)),
         "none-stored": lambda seed: every_error(ndas(seed, stored=0)),
         "untested": lambda seed: every_error(ndas(seed), untested=True),

@@ -1,8 +1,11 @@
 """A real project, with a simulated lawyer who knows a data set's labels."""
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
@@ -10,10 +13,11 @@ from numpy.typing import NDArray
 
 from corrigenda import Project
 from corrigenda.core.answers import Label
-from corrigenda.core.cache import MemoryCache
+from corrigenda.core.cache import Cache, MemoryCache
 from corrigenda.core.cases import Correction
 from corrigenda.core.dataset import Example, Truth
 from corrigenda.core.question import Playbook, Question
+from corrigenda.memory.store import Store
 from corrigenda.project.results import CorrectionResult
 from corrigenda.verifier.support import STAND_IN
 from corrigenda.workflows.ask import rehearse
@@ -22,8 +26,15 @@ from corrigenda.workflows.reader import Task
 Answers = NDArray[np.str_]
 """Contracts by questions. A blocked answer is an empty string, and so is never right."""
 
-CACHE = MemoryCache(2_000_000_000)
-"""Embeddings and detector scores, shared by all projects. It holds nothing that was learned."""
+
+@cache
+def shared_cache() -> Cache:
+    """Embeddings and judgements, shared by all projects. It holds nothing that was learned.
+
+    `CORRIGENDA_BENCHMARK_CACHE` names a file in which to keep them between runs.
+    """
+    path = os.environ.get("CORRIGENDA_BENCHMARK_CACHE")
+    return Store(Path(path)).cache if path else MemoryCache(2_000_000_000)
 
 
 @dataclass
@@ -41,7 +52,8 @@ class Office:
     def errors(self, example: Example) -> list[Question]:
         review = self.project.review(example.contract)
         pairs = zip(self.questions, review.answers, strict=True)
-        return [q for q, given in pairs if given.answer != example.truths[q.id].answer]
+        truths = example.truths
+        return [q for q, given in pairs if q.id in truths and given.answer != truths[q.id].answer]
 
     def correct(self, example: Example, question: Question, truth: Truth) -> CorrectionResult:
         """She quotes the longest passage of the labelled evidence, or all, and gives no reason."""
@@ -88,11 +100,14 @@ def open_office(
         Project.init(
             folder, playbook=playbook, untrained=not trained, support_model=STAND_IN
         ).close()
-        with Project(folder, cache=CACHE, untested=untested) as project:
+        with Project(folder, cache=shared_cache(), untested=untested) as project:
             for example in stored:
                 project.add(example.contract)
             yield Office(project, detectors, all_quotes)
 
 
 def labels(examples: Sequence[Example], questions: Sequence[Question]) -> Answers:
-    return np.array([[each.truths[q.id].answer for q in questions] for each in examples])
+    """A question that a contract has no label for gets "?"."""
+    return np.array(
+        [[x.truths[q.id].answer if q.id in x.truths else "?" for q in questions] for x in examples]
+    )

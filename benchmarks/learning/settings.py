@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from benchmarks.learning.office import Office, labels, open_office
 from corrigenda.core.answers import LABELS, Label
 from corrigenda.core.cases import Case
-from corrigenda.core.dataset import Example, Truth
+from corrigenda.core.dataset import Dataset, Example, Truth
 from corrigenda.core.question import Playbook, Question
 from corrigenda.method.disguise import disguise
 from corrigenda.workflows.lessons import Step, of_kind
@@ -66,6 +66,34 @@ def every_error(course: Course, *, untested: bool = False) -> Figures:
             if count in (TAUGHT // 2, TAUGHT):
                 marks.append(course.right(office))
         return _progress(marks) | _outcomes(office) | {"cases that later failed": len(regressed)}
+
+
+def own_questions(dataset: Dataset, seed: int, *, taught: int = 12) -> Figures:
+    """As `every_error` on some of a data set's contracts, with the rest probed through the gate."""
+    order = random.Random(seed).sample(dataset.examples, len(dataset.examples))
+    truth = labels(order[taught:], dataset.playbook.questions)
+    known = truth != "?"
+    with open_office(dataset.playbook) as office:
+        marks = []
+        for lot in (order[:0], order[:taught]):
+            for example in lot:
+                _go_through(office, example)
+            given = [office.project.answer(example.contract) for example in order[taught:]]
+            marks.append(
+                (np.array([[a.answer or "" for a in row] for row in given]) == truth)[known]
+            )
+        passed = np.array([[a.status == "passed" for a in row] for row in given])[known]
+        before, after = marks
+        return {
+            "answers": int(known.sum()),
+            "accuracy, untaught": before.mean(),
+            "accuracy, taught": after.mean(),
+            "fixed": int((after & ~before).sum()),
+            "broken": int((before & ~after).sum()),
+            "share passed": passed.mean(),
+            "of those, right": after[passed].mean(),
+            "cases that later failed": len(office.regressions()),
+        } | _outcomes(office)
 
 
 def one_each(course: Course, *, trained: bool = False) -> Figures:
@@ -167,7 +195,8 @@ def _go_through(office: Office, example: Example) -> None:
 
 def _approve_the_rest(office: Office, example: Example) -> list[Question]:
     errors = office.errors(example)
-    office.approve(example, [question for question in office.questions if question not in errors])
+    right = [q for q in office.questions if q.id in example.truths and q not in errors]
+    office.approve(example, right)
     return errors
 
 
@@ -179,6 +208,7 @@ def _progress(marks: Sequence[NDArray[np.bool_]]) -> Figures:
         "accuracy at 16": end.mean(),
         "fixed, 0 to 16": PER * (end & ~start).mean(),
         "broken, 0 to 16": PER * (start & ~end).mean(),
+        "broken, 0 to 8": PER * (start & ~middle).mean(),
         "fixed, 8 to 16": PER * (end & ~middle).mean(),
         "broken, 8 to 16": PER * (middle & ~end).mean(),
     }

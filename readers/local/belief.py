@@ -1,6 +1,7 @@
 """What the reader believes about one question on one contract."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
@@ -23,15 +24,19 @@ class Belief:
     """Passages by (yes, no): the log-odds of each choice against "not mentioned"."""
     favoured: tuple[int, ...] = ()
     """Passages that trained weights would quote together."""
+    judged: Mapping[int, Array] = field(default_factory=dict)
+    """What the judge made of each passage that it read, by row, for a refit to weigh anew."""
+    unsure_of_silence: str = ""
+    """Why "not mentioned" must not pass here, if it must not."""
 
     @classmethod
-    def from_prior(cls, prior: Prediction) -> Self:
+    def from_prediction(cls, prior: Prediction) -> Self:
         logs = np.log(np.maximum(prior.probabilities.astype(float), 1e-4))
         shares = prior.evidence - np.logaddexp.reduce(prior.evidence.astype(float))
         return cls(shares[:, None] + logs[:2] - logs[2], prior.chosen)
 
     def plus(self, odds: Array) -> Self:
-        return type(self)(self.odds + odds, self.favoured)
+        return replace(self, odds=self.odds + odds)
 
     def reread(self, when: Label, then: Label) -> Self:
         """The same evidence, with whatever spoke for `when` (a yes or no) counted as `then`."""
@@ -42,7 +47,7 @@ class Belief:
             odds[:, 1 - old] = np.logaddexp(odds[:, 0], odds[:, 1])
         # Lowered rather than removed, so that it still ranks the passages.
         odds[:, old] -= 30
-        return type(self)(odds, self.favoured)
+        return replace(self, odds=odds)
 
     @cached_property
     def chances(self) -> dict[Label, float]:

@@ -62,7 +62,7 @@ def _beliefs(
             continue
         belief = cued(features, prior, so_far)
         for refit in of_kind(so_far, Refit)[-1:]:
-            belief = belief.plus(shift_of(refit).odds(features))
+            belief = belief.plus(shift_of(refit).odds(features, prior))
         if lesson.kind == "refit":
             shift = shift_of(lesson)
             yield belief, shift.margins[belief.answer], shift.shown[belief.answer] or lesson.cases

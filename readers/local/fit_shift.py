@@ -2,11 +2,11 @@
 
 Each case is one choice among its contract's passages, so a quote teaches which words are evidence,
 and "not mentioned" teaches that none of that contract's are. A Gaussian prior on the weights keeps
-the shift near the question's wording, or the trained weights, wherever the cases are silent.
+the shift near the judge, or the trained weights, wherever the cases are silent.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,7 @@ from scipy.optimize import minimize
 
 from corrigenda.core.answers import LABELS, Label
 from corrigenda.core.cases import Case
+from corrigenda.readers.local.belief import Belief
 from corrigenda.readers.local.shift import Shift, pack, spaces
 from corrigenda.verifier.ranking.features import Features
 from corrigenda.verifier.ranking.lexicon import Array
@@ -34,7 +35,7 @@ _TO_ODDS = np.array([[1.0, 1.0], [-0.5, 0.5]])
 class Example:
     case: Case
     features: Features
-    odds: Array
+    prior: Belief
     """Before any refit."""
     latest: Array
     """After the latest one, whose favourite passages are the rivals worth weighing."""
@@ -46,18 +47,15 @@ class Example:
         return self.features.touched_by(self.case.quotes) if self.case.quoted else []
 
     def rivals(self) -> list[int]:
-        ranks = [np.argsort(-odds.max(axis=1))[:RIVALS] for odds in (self.latest, self.odds)]
+        ranks = [np.argsort(-odds.max(axis=1))[:RIVALS] for odds in (self.latest, self.prior.odds)]
         return sorted({*self.quoted(), *ranks[0].tolist(), *ranks[1][: RIVALS // 2].tolist()})
 
 
-def fit_shift(
-    examples: Sequence[Example], *, freedom: float, lean: float, margins: dict[Label, float]
-) -> Shift:
-    """`freedom` scales the prior's spread, and `lean` moves its centre towards finding evidence."""
-    examples = [replace(example, odds=example.odds + lean) for example in examples]
+def fit_shift(examples: Sequence[Example], *, freedom: float, margins: dict[Label, float]) -> Shift:
+    """`freedom` scales the prior's spread."""
     rivals = [example.rivals() for example in examples]
     names, terms = _gather(examples, rivals)
-    blocks = [spaces(example.features) for example in examples]
+    blocks = [spaces(example.features, example.prior) for example in examples]
     vectors = np.vstack(
         [np.hstack([*block.values()])[rows] for block, rows in zip(blocks, rivals, strict=True)]
     )
@@ -71,7 +69,6 @@ def fit_shift(
     spread[words, 0] *= 0.5 + FOCUS * (gain / gain.max(initial=1e-9)) ** 2
     weights = _solve(examples, rivals, terms, vectors, spread)
 
-    weights[names.index(BIAS)] += lean
     ends = np.cumsum([len(names), *(space.shape[1] for space in blocks[0].values())])
     by_term, *directions = np.split(weights, ends[:-1])
     kept = np.argsort(-np.abs(by_term).max(axis=1), kind="stable")[:KEPT_TERMS]
@@ -111,7 +108,7 @@ def _solve(
 ) -> Array:
     pairs = list(zip(examples, rivals, strict=True))
     owner = np.repeat(np.arange(len(pairs)), [len(rows) for rows in rivals])
-    odds = np.vstack([example.odds[rows] for example, rows in pairs])
+    odds = np.vstack([example.prior.odds[rows] for example, rows in pairs])
     right = np.vstack([_right_choices(example, rows) for example, rows in pairs])
     silent = np.array([LABELS[2] in example.answers for example in examples]) + 1e-30
     weight = np.array([example.weight for example in examples])

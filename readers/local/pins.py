@@ -19,7 +19,7 @@ FILLER = ("a", "an", "the", "of", "s", "company", "discloser", "recipient")
 
 def precedents(study: Study, case: Case, contract: Contract, lessons: Lessons) -> list[Precedent]:
     """Pins the passage that she quoted, or else those that `lessons` take for evidence."""
-    features = study.reader.features(contract)
+    features = study.features(contract)
     spans = [passage.span for passage in features.passages]
     rows: Sequence[int] = ()
     if case.quotes:
@@ -47,7 +47,7 @@ def clash(study: Study, pinned: Precedent) -> Precedent | None:
         if span := find_precedent(contract, pinned.passage):
             same = [span]
         else:
-            passages = study.reader.features(contract).passages
+            passages = study.features(contract).passages
             size, gist = len(pinned.passage), _gist(pinned.passage)
             near = (each for each in passages if size / 2 < len(each.text) < size * 2)
             same = [each.span for each in near if _gist(each.words) == gist]

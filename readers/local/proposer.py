@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from corrigenda.method.proposal import Proposal
 from corrigenda.readers.local.pins import clash, precedents
 from corrigenda.readers.local.refits import refit
-from corrigenda.readers.local.rules import conditional, cue, rereading
+from corrigenda.readers.local.rules import conditional, cue, reasoned, rereading
 from corrigenda.readers.local.study import Study
 from corrigenda.workflows.lessons import Lessons
 
@@ -28,7 +28,7 @@ def propose(study: Study) -> Iterator[Proposal]:
 
 def _general(study: Study) -> Iterator[Proposal]:
     lessons = study.brief.lessons
-    for rule in filter(None, (rereading(study), conditional(study))):
+    for rule in filter(None, (rereading(study), conditional(study) or reasoned(study))):
         if not study.failing((*lessons, rule)):
             yield Proposal((*lessons, rule))
         yield from (each for each in _refits(study, (*lessons, rule)) if not each.narrow)

@@ -1,6 +1,7 @@
-"""The `local` reader: trained weights or the question's wording, then what corrections taught."""
+"""The `local` reader: trained weights or the judge, then what corrections taught."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any, Self
 from weakref import WeakKeyDictionary
 
@@ -12,19 +13,24 @@ from corrigenda.core.spans import Span
 from corrigenda.method.base_reader import BaseReader, ReaderSetup
 from corrigenda.method.proposal import Brief, Proposal
 from corrigenda.readers.local.belief import Belief
+from corrigenda.readers.local.cautions import cautions
 from corrigenda.readers.local.decision import Decision, decide
+from corrigenda.readers.local.judge.hearing import Hearing
+from corrigenda.readers.local.judge.model import judge_name
+from corrigenda.readers.local.prior import judged_prior, trained_prior
 from corrigenda.readers.local.proposer import propose
+from corrigenda.readers.local.shift import shift_of
 from corrigenda.readers.local.steps import apply_step
 from corrigenda.readers.local.study import Study
 from corrigenda.readers.local.trained import Weights, load_weights
+from corrigenda.readers.local.trained.restatement import as_trained
 from corrigenda.verifier.embedding import ENCODER
-from corrigenda.verifier.ranking.features import Features, read_features
-from corrigenda.verifier.ranking.likeness import odds_by_likeness
-from corrigenda.workflows.lessons import Lesson, Step, of_kind
+from corrigenda.verifier.ranking.features import Features
+from corrigenda.workflows.lessons import Lesson, Lessons, Step, of_kind
 from corrigenda.workflows.reader import Task
 
-VERSION = 1
-"""Raise it whenever the same lessons could give other answers."""
+VERSION = 2
+"""Raise it if the same lessons could give other answers, as with new scales or a new finder."""
 THIN = 0.75
 """An answer that corrections moved is held for review below this chance."""
 
@@ -48,13 +54,15 @@ class LocalReader(BaseReader):
 
     @property
     def name(self) -> str:
-        return f"local {VERSION}: {self.weights.name if self.weights else 'untrained'}, {ENCODER}"
+        weights = self.weights.name if self.weights else "untrained"
+        return f"local {VERSION}: {weights}, judge {judge_name()}, {ENCODER}"
 
     def read(self, contract: Contract, tasks: Sequence[Task]) -> Sequence[Draft]:
         return [self._read(contract, task) for task in tasks]
 
     def propose(self, brief: Brief) -> Iterator[Proposal]:
-        return propose(Study(self, brief))
+        lessons = self._applicable(brief.question, brief.lessons)
+        return propose(Study(self, replace(brief, lessons=lessons)))
 
     def accepts(self, lesson: Lesson) -> bool:
         # A step that is only words was made for a language model.
@@ -63,30 +71,45 @@ class LocalReader(BaseReader):
     def has_seen(self, contract: Contract) -> bool:
         return self.weights is not None and self.weights.has_seen(contract)
 
-    def features(self, contract: Contract) -> Features:
-        return read_features(contract, self._cache)
+    def hearing(self, contract: Contract) -> Hearing:
+        return Hearing(contract, self._cache)
 
     def is_trained(self, question: Question) -> bool:
-        return self.weights is not None and self.weights.covers(question)
+        return self._as_trained(question) is not None
 
-    def prior(self, features: Features, question: Question) -> Belief:
+    def prior(self, hearing: Hearing, question: Question) -> Belief:
         """What the reader believes before any correction."""
-        priors = self._known.setdefault(features, {})
+        priors = self._known.setdefault(hearing.features, {})
         if question not in priors:
-            if self.weights and self.is_trained(question) and features.passages:
-                priors[question] = Belief.from_prior(self.weights.prior(features, question))
+            trained = self._as_trained(question) if hearing.features.passages else None
+            if self.weights and trained:
+                priors[question] = trained_prior(hearing, self.weights, trained)
             else:
-                priors[question] = Belief(odds_by_likeness(features, question))
+                priors[question] = judged_prior(hearing, question)
         return priors[question]
 
+    def _as_trained(self, question: Question) -> Question | None:
+        """The question as the weights know it, if they do."""
+        if self.weights is None:
+            return None
+        if self.weights.covers(question):
+            return question
+        return restated if self.weights.covers(restated := as_trained(question)) else None
+
+    def _applicable(self, question: Question, lessons: Lessons) -> Lessons:
+        """An old refit on an own question mended a reader that is gone, so would mislead."""
+        if self.is_trained(question):
+            return lessons
+        return tuple(x for x in lessons if x.kind != "refit" or shift_of(x).format > 1)
+
     def _read(self, contract: Contract, task: Task) -> Draft:
-        features = self.features(contract)
-        prior = self.prior(features, task.question)
-        decision = decide(features, prior, task.lessons)
+        hearing = self.hearing(contract)
+        features, prior = hearing.features, self.prior(hearing, task.question)
+        decision = decide(features, prior, self._applicable(task.question, task.lessons))
         if task.step:
             steps = of_kind(task.lessons, Step)
             for step in (*steps[: steps.index(task.step) if task.step in steps else 0], task.step):
-                decision = apply_step(features, decision, step)
+                decision = apply_step(hearing, task.question, decision, step)
         rows = decision.grounds.evidence(decision.answer)
 
         moved = decision.answer != prior.answer
@@ -99,7 +122,7 @@ class LocalReader(BaseReader):
             **_evidence(contract, decision.answer, _spans(features, rows)),
             confidence=decision.latest.chances[decision.answer],
             margin=decision.grounds.lead,
-            doubts=_doubts(decision, moved),
+            doubts=(*cautions(task.question), *_doubts(decision, moved)),
             shaped_by=decision.cases if shaped else (),
         )
 
@@ -130,4 +153,6 @@ def _doubts(decision: Decision, moved: bool) -> tuple[str, ...]:
         )
     if moved and decision.latest.chances[leaning] < THIN:
         return ("A correction moved this answer, on thin evidence.",)
+    if decision.answer == "not mentioned" and decision.grounds.unsure_of_silence:
+        return (decision.grounds.unsure_of_silence,)
     return ()

@@ -7,7 +7,8 @@ from corrigenda.core.answers import LABELS, Label
 from corrigenda.core.cases import Case
 from corrigenda.core.contract import Contract
 from corrigenda.core.spans import overlaps
-from corrigenda.readers.local.steps import CONDITIONS, REREAD, Condition, rereadings
+from corrigenda.readers.local.decision import decide
+from corrigenda.readers.local.steps import CONDITIONS, REREAD, Condition, borne_out, rereadings
 from corrigenda.readers.local.study import Study
 from corrigenda.verifier.ranking.lexicon import TELLING, WORD, lexicon, stem, stems
 from corrigenda.verifier.ranking.terms import terms_of
@@ -20,6 +21,13 @@ CONVINCING, LIKELY = math.log(1000), math.log(20)
 INSISTENT = 4
 """After so many corrections to one answer, a likely rereading is enough."""
 MOST_CUE_WORDS = 6
+FEWEST_WORDS = 3
+PREAMBLE = re.compile(
+    r"^(?:because |since )?(?:(?:it|this|the \w+|(?:clause|section) [\d.]+\S*) "
+    r"(?:says|states|provides|shows|means)\b(?: that\b)?[:,]? ?)?",
+    re.IGNORECASE,
+)
+"""How a reason begins, before it says anything of the contract."""
 
 
 def rereading(study: Study) -> Step | None:
@@ -78,8 +86,32 @@ def conditional(study: Study) -> Step | None:
     return None
 
 
+def reasoned(study: Study) -> Step | None:
+    """Her reason as a claim, where the judge finds it true of the passage that she relied on."""
+    brief, hearing = study.brief, study.reader.hearing(study.brief.contract)
+    case, when = brief.case, brief.wrong.answer
+    words = PREAMBLE.sub("", " ".join(case.because.split())).rstrip(".:,; ")
+    claim = f"{words[:1].upper()}{words[1:]}."
+    known = [step.model.get("claim") for step in of_kind(brief.lessons, Step)]
+    if when == case.answer or len(words.split()) < FEWEST_WORDS or claim in known:
+        return None
+    belief = decide(hearing.features, study.prior(brief.contract), brief.lessons).grounds
+    shown = borne_out(hearing, brief.question, belief, when, claim)
+    if not shown or (
+        case.quoted and shown.keys().isdisjoint(hearing.features.touched_by(case.quotes))
+    ):
+        return None
+    return Step(
+        cases=(case.id,),
+        when=when,
+        look_for=f"a clause on this point of which your reason is true (“{words}”)",
+        then=case.answer,
+        model={"test": "claim", "claim": claim},
+    )
+
+
 def _holds(study: Study, condition: Condition, case: Case, contract: Contract) -> bool:
-    features = study.reader.features(contract)
+    features = study.features(contract)
     pairs = zip(features.passages, condition.stands_in(features), strict=True)
     marked = [(passage.start, passage.end) for passage, stands in pairs if stands]
     return overlaps(marked, [(quote.start, quote.end) for quote in case.quotes])
@@ -87,7 +119,7 @@ def _holds(study: Study, condition: Condition, case: Case, contract: Contract) -
 
 def cue(study: Study) -> Cue | None:
     """The telling words that her reason shares with her quote: those that she relied on."""
-    case, features = study.brief.case, study.reader.features(study.brief.contract)
+    case, features = study.brief.case, study.features(study.brief.contract)
     quoted = {term for quote in case.quotes for term in stems(quote.text)}
     searched = [x.words for x in of_kind(study.brief.lessons, Cue)]
     fresh = quoted - terms_of(features).names - set(stems(" ".join(searched)))

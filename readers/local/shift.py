@@ -10,6 +10,8 @@ from pydantic import ValidationError
 from corrigenda.core.answers import Label
 from corrigenda.core.base import Record
 from corrigenda.core.errors import ModelError
+from corrigenda.readers.local.belief import Belief
+from corrigenda.readers.local.judge.model import STATE, judge_name
 from corrigenda.verifier.embedding import ENCODER
 from corrigenda.verifier.ranking.features import Features
 from corrigenda.verifier.ranking.lexicon import Array, lexicon
@@ -22,7 +24,8 @@ REMEMBERED = 512
 class Shift(Record):
     """It names no passage and no contract, and its weights do not grow with the cases."""
 
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
+    """Format 1 was fitted before there was a judge."""
     terms: dict[str, tuple[float, float]]
     """What each term adds to the log-odds of yes and of no."""
     directions: dict[str, str]
@@ -32,13 +35,13 @@ class Shift(Record):
     shown: dict[Label, tuple[int, ...]]
     """The cases behind each answer."""
 
-    def odds(self, features: Features) -> Array:
+    def odds(self, features: Features, prior: Belief) -> Array:
         terms = terms_of(features)
         weights = np.zeros((len(terms.columns) + 1, 2))
         weights[[terms.columns.get(term, -1) for term in self.terms]] = self._weights
         odds: Array = terms.values @ weights[:-1]
         # A space that a later release no longer has is skipped, and the terms carry the lesson.
-        for name, vectors in spaces(features).items():
+        for name, vectors in spaces(features, prior).items():
             if name in self._directions:
                 odds += vectors @ self._directions[name]
         return odds
@@ -55,12 +58,15 @@ class Shift(Record):
         }
 
 
-def spaces(features: Features) -> dict[str, Array]:
-    """The passages' embeddings and topics, each under the name of what made it."""
-    known = lexicon()
+def spaces(features: Features, prior: Belief) -> dict[str, Array]:
+    """The passages' embeddings, topics and judgements, each under the name of what made it."""
+    known, judged = lexicon(), np.zeros((len(features.passages), 2 + STATE))
+    for row, vector in prior.judged.items():
+        judged[row] = vector
     return {
         ENCODER.split()[0]: features.vectors - known.middle,
         f"topics-{known.name}": terms_of(features).topics,
+        f"judge-{judge_name()}": judged,
     }
 
 

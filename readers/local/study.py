@@ -9,6 +9,7 @@ from corrigenda.core.contract import Contract
 from corrigenda.core.question import Question
 from corrigenda.method.proposal import Brief
 from corrigenda.readers.local.belief import Belief
+from corrigenda.readers.local.judge.hearing import Hearing
 from corrigenda.verifier.ranking.features import Features
 from corrigenda.workflows.lessons import Lessons
 
@@ -16,9 +17,9 @@ from corrigenda.workflows.lessons import Lessons
 class Believer(Protocol):
     """What a proposer needs of the local reader."""
 
-    def features(self, contract: Contract) -> Features: ...
+    def hearing(self, contract: Contract) -> Hearing: ...
     def is_trained(self, question: Question) -> bool: ...
-    def prior(self, features: Features, question: Question) -> Belief: ...
+    def prior(self, hearing: Hearing, question: Question) -> Belief: ...
 
 
 @dataclass(frozen=True)
@@ -40,8 +41,11 @@ class Study:
         """Corrections alone show where a workflow fails, and so overstate the need to change it."""
         return all(case.kind == "correction" for case, _ in self.cases)
 
+    def features(self, contract: Contract) -> Features:
+        return self.reader.hearing(contract).features
+
     def prior(self, contract: Contract) -> Belief:
-        return self.reader.prior(self.reader.features(contract), self.brief.question)
+        return self.reader.prior(self.reader.hearing(contract), self.brief.question)
 
     def failing(self, lessons: Lessons) -> list[tuple[Case, Contract]]:
         """The new case if these lessons fail it, and the earlier ones that they would break."""

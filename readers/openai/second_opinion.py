@@ -14,9 +14,9 @@ class SecondOpinion:
     """The local reader, on the questions that it was trained for."""
 
     def __init__(self, weights: Weights, cache: Cache) -> None:
-        self._weights, self._reader = weights, LocalReader(weights=weights, cache=cache)
+        self._reader = LocalReader(weights=weights, cache=cache)
         self.name = self._reader.name
 
     def read(self, contract: Contract, tasks: Sequence[Task]) -> Sequence[Draft]:
-        trained = [Task(question=t.question) for t in tasks if self._weights.covers(t.question)]
+        trained = [Task(question=t.question) for t in tasks if self._reader.is_trained(t.question)]
         return self._reader.read(contract, trained) if trained else []

@@ -84,10 +84,10 @@ def test_both_evals_measure_it(installed, cli, tmp_path, reader):
 def test_a_config_never_imports_code(project, tmp_path, monkeypatch):
     (tmp_path / "planted.py").write_text("raise SystemExit('it was imported')")
     monkeypatch.syspath_prepend(tmp_path)
-    with pytest.raises(ProjectError, match="only --reader may import code"):
+    with pytest.raises(ProjectError, match="a config never imports code"):
         project.configure(reader="planted:Reader")
     (project.folder / "corrigenda.toml").write_text('reader = "planted:Reader"')
-    with pytest.raises(ProjectError, match="only --reader may import code"):
+    with pytest.raises(ProjectError, match="a config never imports code"):
         project.review(SUPPLIER)
 
 
@@ -104,6 +104,9 @@ def test_a_name_that_gives_no_reader_is_one_line(cli, name, problem):
     assert done.code == 1 and problem in " ".join(done.err.split())
 
 
-def test_a_plain_object_can_be_named_by_its_module(project):
-    with Project(project.folder, reader="tests.support.scripted:KeywordReader") as opened:
+def test_a_plain_object_in_the_current_folder_can_be_named(project, tmp_path, monkeypatch):
+    shutil.copy(ROOT / "tests/support/scripted.py", tmp_path / "firms_reader.py")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    with Project(project.folder, reader="firms_reader:KeywordReader") as opened:
         assert opened.workflow().reader == "keywords"

@@ -27,12 +27,6 @@ from corrigenda.verifier.ranking.terms import Terms, terms_of
 STATEMENT, GIST, WORDS, TOPIC, FRAGMENT = 4.0, 5.0, 7.5, 3.5, 1.25
 """What each kind of likeness to the question adds to the log-odds that a passage is evidence."""
 THRESHOLD = 7.2
-CAUTION = 0.9
-"""The part of the threshold that makes wording alone miss evidence rather than claim it.
-
-A miss is corrected with a quote, which shows what evidence looks like. A false claim is corrected
-with "not mentioned", which shows far less.
-"""
 DENIAL = -2.0
 """The log-odds that evidence denies the statement, until a correction shows what does."""
 CROWDING = 0.25

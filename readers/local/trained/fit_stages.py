@@ -47,6 +47,8 @@ class Stages(NamedTuple):
     """For each contract, from the fold that left it out."""
     best: NDArray[np.intp]
     """The row of each contract's likeliest passage, from that fold too."""
+    evidence: Sequence[Floats]
+    """For each contract, its passages' log-odds of being evidence, likewise."""
 
 
 def fit_stages(corpus: Corpus, labels: Labels, statement: Floats) -> Stages:
@@ -73,7 +75,8 @@ def fit_stages(corpus: Corpus, labels: Labels, statement: Floats) -> Stages:
         verdicts[held] = summaries[held] @ summary[-1][:-1] + summary[-1][-1]
     found = np.stack([signals(*pair) for pair in zip(scored, verdicts, strict=True)])
     best = starts + np.array([each[:, 0].argmax() for each in scored])
-    return Stages(np.mean(passage, axis=0), np.mean(summary, axis=0), found, best)
+    evidence = [each[:, 0] for each in scored]
+    return Stages(np.mean(passage, axis=0), np.mean(summary, axis=0), found, best, evidence)
 
 
 def fit_verdicts(stages: Sequence[Stages], labels: Sequence[Labels]) -> Floats:

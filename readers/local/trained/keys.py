@@ -36,7 +36,7 @@ def question_key(question: Question) -> int:
 def question_keys(question: Question) -> list[int]:
     """The keys of every wording of this question, its own first."""
     key = question_key(question)
-    restates = question.id in _RESTATED and key == question_key(_built_in()[question.id])
+    restates = question.id in _RESTATED and key == question_key(built_in()[question.id])
     return [key, _RESTATED[question.id]] if restates else [key]
 
 
@@ -49,7 +49,7 @@ def as_built_in(question: Question) -> Question:
     """One of ContractNLI's questions as the built-in playbook asks it; any other as it is."""
     if _RESTATED.get(question.id) != question_key(question):
         return question
-    return _built_in()[question.id].model_copy(update={"number": question.number})
+    return built_in()[question.id].model_copy(update={"number": question.number})
 
 
 def text_key(contract: Contract) -> int:
@@ -61,5 +61,5 @@ def _letters(text: str) -> str:
 
 
 @cache
-def _built_in() -> dict[str, Question]:
+def built_in() -> dict[str, Question]:
     return {question.id: question for question in load_playbook().questions}

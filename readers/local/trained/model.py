@@ -87,15 +87,21 @@ def answer(
     scores = score_passages(model.passage, rows, vectors)
     columns, values = summarise(vocabulary, rows, scores[:, 0])
     summary = values @ model.summary[columns] + model.summary[-1]
-    mentioned, yes = _chance(signals(scores, summary) @ model.verdict[:-1] + model.verdict[-1])
-    [reversal] = (rows @ model.reversal[:-1] + model.reversal[-1])[scores[:, 0].argmax()]
-    stands = yes * _chance(-reversal)
-    probabilities = np.array([mentioned * stands, mentioned * (1 - stands), 1 - mentioned])
+    reversal = (rows @ model.reversal[:-1] + model.reversal[-1])[scores[:, 0].argmax(), 0]
+    probabilities, yes = conclude(model.verdict, signals(scores, summary), reversal)
     return Prediction(
         evidence=scores[:, 0],
         probabilities=(trust * probabilities + (1 - trust) / 3).astype(np.float32),
         chosen=_choose(passages, scores[:, 0], scores[:, 1] * (1 if yes >= 0.5 else -1)),
+        familiar=trust == 1,
     )
+
+
+def conclude(verdict: Floats, found: Floats, reversal: Floats) -> tuple[Floats, float]:
+    """The probability of each answer, and that of yes over no before any reversal."""
+    mentioned, yes = _chance(found @ verdict[:-1] + verdict[-1])
+    stands = yes * _chance(-reversal)
+    return np.array([mentioned * stands, mentioned * (1 - stands), 1 - mentioned]), yes
 
 
 def _choose(passages: Sequence[Passage], evidence: Floats, agreement: Floats) -> tuple[int, ...]:

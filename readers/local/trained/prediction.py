@@ -1,4 +1,4 @@
-"""What the local reader believes about one question on one contract, before any correction."""
+"""What trained weights make of one question on one contract."""
 
 from dataclasses import dataclass
 
@@ -16,6 +16,8 @@ class Prediction:
     """The calibrated probability of each of `LABELS`."""
     chosen: tuple[int, ...]
     """The passages to quote for a yes or no, best first. Empty only if there are no passages."""
+    familiar: bool = True
+    """False for text unlike any seen in training, where nothing may raise the confidence."""
 
     @property
     def answer(self) -> Label:

@@ -10,14 +10,19 @@ from corrigenda.core.dataset import Dataset, Example
 from corrigenda.core.errors import PlaybookError
 from corrigenda.core.passages import Passage
 from corrigenda.core.spans import shared
+from corrigenda.readers.local.judge.hearing import Hearing
+from corrigenda.readers.local.trained.consultation import consult
+from corrigenda.readers.local.trained.fit_heed import Heard, fit_heed
 from corrigenda.readers.local.trained.fit_stages import (
     Corpus,
     Labels,
+    Stages,
     fit_reversal,
     fit_stages,
     fit_verdicts,
 )
-from corrigenda.readers.local.trained.model import Model
+from corrigenda.readers.local.trained.model import Model, conclude
+from corrigenda.readers.local.trained.prediction import Prediction
 from corrigenda.readers.local.trained.reversals import reversals
 from corrigenda.readers.local.trained.vocabulary import Vocabulary, hashed
 from corrigenda.readers.local.trained.weights import Weights
@@ -67,12 +72,29 @@ def train(
         affirming = corpus.rows[stages[n].best[labels[n].yes]]
         reversal = fit_reversal(affirming, vocabulary.rows(hashed(written[n])))
         models.append(Model(stages[n].passage, stages[n].summary, verdict, reversal))
+    heard: list[Heard] = []
+    for at, (example, _) in enumerate(read):
+        hearing = Hearing(example.contract, cache)
+        for n, question in enumerate(questions):
+            if truth := example.truths.get(question.id):
+                prediction = _out_of_fold(corpus, stages[n], models[n], at)
+                if consulted := consult(hearing, question, prediction):
+                    heard.append(Heard(n, consulted.signals, truth.answer))
+        progress("Consulting the judge", at + 1, len(read))
     return Weights.pack(
         vocabulary,
         list(zip(questions, models, strict=True)),
+        heeds=fit_heed(heard, len(questions)),
         seen=[example.contract for example, _ in read],
         familiarity=float(np.median([vocabulary.familiarity(each) for each in grams])),
     )
+
+
+def _out_of_fold(corpus: Corpus, stages: Stages, model: Model, contract: int) -> Prediction:
+    """What the weights would predict on one of their contracts, had they not seen it."""
+    reversal = (corpus.rows[[stages.best[contract]]] @ model.reversal[:-1])[0] + model.reversal[-1]
+    probabilities, _ = conclude(model.verdict, stages.signals[contract], reversal[0])
+    return Prediction(stages.evidence[contract], probabilities, ())
 
 
 def _labels(read: Sequence[tuple[Example, Features]], id: str) -> Labels:

@@ -17,6 +17,8 @@ from scipy.sparse import csr_array
 from corrigenda.core.contract import Contract
 from corrigenda.core.errors import ModelError
 from corrigenda.core.question import Question
+from corrigenda.readers.local.judge.model import judge_name
+from corrigenda.readers.local.trained.consultation import HEARD, Consultation, heed
 from corrigenda.readers.local.trained.keys import question_key, question_keys, text_key
 from corrigenda.readers.local.trained.model import SIGNALS, Model, answer
 from corrigenda.readers.local.trained.prediction import Prediction
@@ -24,8 +26,11 @@ from corrigenda.readers.local.trained.vocabulary import Floats, Vocabulary, hash
 from corrigenda.verifier.embedding import DIMENSIONS
 from corrigenda.verifier.ranking.features import Features
 
-FORMAT = 1
-"""Stands for the layout, the features, the encoder and the arithmetic in `model` alike."""
+FORMAT = 2
+"""Stands for the layout, the features, the encoder and the arithmetic in `model` alike.
+
+Format 1 lacks only `heed` and `judge`, and is read as it always was.
+"""
 _PACKED = {"passage": 2, "summary": 2, "reversal": 1}
 """The stages that are stored in a byte a coefficient, and how many scores each gives."""
 
@@ -48,6 +53,7 @@ class Weights:
         *,
         seen: Sequence[Contract],
         familiarity: float,
+        heeds: Floats,
     ) -> Self:
         arrays: dict[str, NDArray[Any]] = {
             "format": np.array([FORMAT], np.int32),
@@ -56,6 +62,8 @@ class Weights:
             "familiarity": np.array([familiarity], np.float32),
             "questions": np.array([question_key(question) for question, _ in models], np.uint64),
             "seen": np.array(sorted({text_key(contract) for contract in seen}), np.uint64),
+            "heed": heeds.astype(np.float16),
+            "judge": np.array([int(judge_name(), 16)], np.uint64),
             "verdict": np.stack([model.verdict for _, model in models]),
         }
         for stage in _PACKED:
@@ -98,6 +106,16 @@ class Weights:
         rows, trust = self._read[features]
         model = self._models[at]
         return answer(model, self._vocabulary, features.passages, rows, features.vectors, trust)
+
+    @cached_property
+    def heeds_judge(self) -> bool:
+        """Whether they were trained beside this judge. Another's numbers would mean nothing."""
+        return "judge" in self._arrays and self._arrays["judge"].item() == int(judge_name(), 16)
+
+    def heed(self, question: Question, prediction: Prediction, heard: Consultation) -> Prediction:
+        """`prediction`, as the judge's word moves it."""
+        coefficients = self._arrays["heed"][self._position(question)].astype(np.float32)
+        return heed(coefficients, prediction, heard)
 
     def _position(self, question: Question) -> int | None:
         known = (key for key in question_keys(question) if key in self._positions)
@@ -146,6 +164,8 @@ def _checked(data: bytes, origin: str) -> dict[str, NDArray[Any]]:
                 for part in ("scale", "intercept")
             },
         }
+        if arrays["format"].item() > 1:
+            shapes |= {"heed": (count, HEARD + 1, 2), "judge": (1,)}
         sound = all(
             arrays[name].shape == shape and np.isfinite(arrays[name]).all()
             for name, shape in shapes.items()

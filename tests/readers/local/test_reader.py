@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from safetensors.numpy import load, save
 
 from corrigenda.core.contract import Contract
 from corrigenda.core.documents import read_contract
@@ -9,7 +10,7 @@ from corrigenda.core.question import Question
 from corrigenda.readers.local import LocalReader
 from corrigenda.readers.local.belief import Belief
 from corrigenda.readers.local.steps import REREAD
-from corrigenda.readers.local.trained import load_weights
+from corrigenda.readers.local.trained import Weights, load_weights
 from corrigenda.verifier.ranking.build_lexicon import build_lexicon
 from corrigenda.workflows.ask import rehearse
 from corrigenda.workflows.lessons import Cue, Guidance, Precedent, Refit, Step
@@ -25,11 +26,11 @@ def draft(contract, question, *lessons, reader=UNTRAINED):
     return rehearse(reader, contract, Task(question=question, lessons=lessons)).draft
 
 
-def bias(yes, *, margin, case=1):
+def bias(yes, *, margin, case=1, format=2):
     """A refit, as it is stored, that adds the same to every passage's odds of yes."""
     answers = ("yes", "no", "not mentioned")
     model = {
-        "format": 1,
+        "format": format,
         "terms": {"#bias": [yes, 0]},
         "directions": {"a space of another release": ""},
         "margins": dict.fromkeys(answers, margin),
@@ -40,11 +41,11 @@ def bias(yes, *, margin, case=1):
 
 def lean_to_yes(contract, chance):
     """The bias that would give yes this chance."""
-    now = UNTRAINED.prior(UNTRAINED.features(contract), PETS).chances["yes"]
+    now = UNTRAINED.prior(UNTRAINED.hearing(contract), PETS).chances["yes"]
     return float(np.log(chance / (1 - chance)) - np.log(now / (1 - now)))
 
 
-def test_wording_alone_finds_and_quotes_the_clause():
+def test_the_judge_alone_finds_and_quotes_the_clause():
     clause = "The Tenant may keep one small pet in the apartment."
     contract = lease_with(clause)
     found = draft(contract, PETS)
@@ -71,21 +72,20 @@ def test_a_statement_of_common_words_alone_is_answered():
     assert 1 / 3 <= draft(lease_with(""), vague).confidence <= 1
 
 
-def test_trained_answers_are_the_weights_own_until_something_is_learned():
-    contract = read_contract(MUTUAL)
-    features = TRAINED.features(contract)
+def test_weights_from_before_the_judge_answer_as_they_always_did():
+    arrays = {k: v for k, v in load(load_weights().data).items() if k not in ("heed", "judge")}
+    weights = Weights(save(arrays | {"format": np.array([1], np.int32)}))
+    contract, reader = read_contract(MUTUAL), LocalReader(weights=weights)
+    features = reader.hearing(contract).features
     for question in NDA.questions:
-        prior, found = (
-            load_weights().prior(features, question),
-            draft(contract, question, reader=TRAINED),
-        )
+        prior, found = weights.prior(features, question), draft(contract, question, reader=reader)
         assert found.answer == prior.answer
         assert found.confidence == pytest.approx(prior.confidence, abs=1e-3)
         if found.quotes:
             assert found.starts == tuple(features.passages[row].start for row in prior.chosen)
 
 
-def test_questions_that_the_weights_do_not_cover_are_read_from_their_wording():
+def test_questions_that_the_weights_do_not_cover_are_read_by_the_judge():
     contract = lease_with("The Tenant may keep a pet.")
     assert draft(contract, PETS, reader=TRAINED) == draft(contract, PETS)
 
@@ -117,9 +117,14 @@ def test_the_newest_clear_refit_decides():
     assert draft(contract, PETS, clear, unsure, against).answer == "not mentioned"
 
 
+def test_a_refit_from_before_the_judge_waits_to_be_taught_again():
+    contract = lease_with("")
+    assert draft(contract, PETS, bias(30, margin=0.4, format=1)) == draft(contract, PETS)
+
+
 def test_a_refit_from_a_newer_release_is_refused_in_one_line():
     with pytest.raises(ModelError, match="Upgrade Corrigenda"):
-        draft(lease_with(""), PETS, Refit(model={"format": 2}))
+        draft(lease_with(""), PETS, Refit(model={"format": 3}))
 
 
 def test_a_cue_raises_passages_that_hold_its_words():
@@ -128,8 +133,9 @@ def test_a_cue_raises_passages_that_hold_its_words():
         draft(contract, PETS, *lessons)
         for lessons in ((), (Cue(words="spaniel"),), (Cue(words="hamster"),))
     )
-    assert (plain.answer, cued.answer) == ("yes", "yes")
-    assert cued.confidence > plain.confidence == unmet.confidence
+    assert plain.answer == "not mentioned"
+    assert cued != plain == unmet
+    assert cued.answer == "yes" or cued.confidence < plain.confidence
 
 
 def test_lessons_for_another_reader_are_ignored():

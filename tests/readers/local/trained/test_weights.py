@@ -107,7 +107,7 @@ def altered(**arrays):
         (lambda: save({"embedding": np.zeros(3)}), "not a file of weights"),
         (lambda: altered(rarity=np.ones(3, np.float32)), "not a file of weights"),
         (lambda: altered(familiarity=np.array([np.nan])), "not a file of weights"),
-        (lambda: altered(format=np.array([2])), "newer Corrigenda"),
+        (lambda: altered(format=np.array([3])), "newer Corrigenda"),
     ],
 )
 def test_a_bad_file_is_named_in_one_line(tmp_path, content, message):

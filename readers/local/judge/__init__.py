@@ -1,0 +1,1 @@
+"""The half of the local reader that reads any question. See docs/local-reader.md."""
