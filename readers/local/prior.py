@@ -17,9 +17,11 @@ from corrigenda.verifier.ranking.terms import terms_of
 
 FOUND_SOMETHING = "The closest passage may answer this question; read it before relying on silence."
 FOREIGN = "Much of this contract is not in English, which is all that this reader knows."
+NOTHING = -1.0
+"""The judge has found nothing if every passage's log-odds of an answer are below this."""
 ENGLISH = 0.6
 """The least share of a contract's words that the lexicon knows, if it is in English."""
-LEANS, STATE = 0.15, 0.1
+LEANS, STATE = 0.075, 0.05
 """Scales that let a refit treat the judge's numbers as it does an embedding's."""
 
 
@@ -29,7 +31,7 @@ def judged_prior(hearing: Hearing, question: Question) -> Belief:
         return Belief(np.zeros((0, 2)), unsure_of_silence=FOREIGN)
     found = search(hearing, question)
     wide = len(found.rows) >= min(WIDE, len(hearing.features.passages))
-    nothing = wide and found.judgements.leans.max() < 0
+    nothing = wide and found.judgements.leans.max() < NOTHING
     return Belief(
         weigh(found),
         judged=_by_row(found.rows, found.judgements),

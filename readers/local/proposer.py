@@ -38,7 +38,8 @@ def _general(study: Study) -> Iterator[Proposal]:
 
 
 def _refits(study: Study, lessons: Lessons) -> Iterator[Proposal]:
-    stress: dict[int, float] = {}
+    # A fit that only just overcomes trained weights would miss the same clause in other words.
+    stress: dict[int, float] = {study.brief.case.id: STRESS} if study.trained else {}
     plain = None
     for _ in range(ROUNDS):
         if not (fitted := refit(study, lessons, stress)):

@@ -9,11 +9,11 @@ from corrigenda.readers.local.steps import rereadings
 from corrigenda.readers.local.study import Study
 from corrigenda.workflows.lessons import Lessons, Refit
 
-FREEDOM, TRAINED_FREEDOM = 0.6, 0.25
-"""Weights that rest on hundreds of contracts give way to one case less than the judge does."""
+FREEDOM, ONE_SIDED_FREEDOM, TRAINED_FREEDOM = 1.5, 0.6, 0.35
+"""How far cases may move the judge; the same with no approval among them; and trained weights."""
 CAUTIOUS: dict[Label, float] = {"yes": 0.35, "no": 0.4, "not mentioned": 0.55}
 """An answer without a quote does not even show what evidence looks like, so it needs more."""
-LEAST, EACH, MOST = 0.15, 0.04, 0.45
+LEAST, EACH, MOST = 0.3, 0.04, 0.55
 
 
 def margins(study: Study) -> dict[Label, float]:
@@ -39,7 +39,7 @@ def refit(study: Study, lessons: Lessons, stress: Mapping[int, float]) -> Refit 
         return None
     shift = fit_shift(
         examples,
-        freedom=TRAINED_FREEDOM if study.trained else FREEDOM,
+        freedom=_freedom(study),
         margins=margins(study),
     )
     return Refit(
@@ -47,6 +47,10 @@ def refit(study: Study, lessons: Lessons, stress: Mapping[int, float]) -> Refit 
         model=shift.model_dump(mode="json"),
         summary=_summary(study),
     )
+
+
+def _freedom(study: Study) -> float:
+    return TRAINED_FREEDOM if study.trained else ONE_SIDED_FREEDOM if study.one_sided else FREEDOM
 
 
 def _summary(study: Study) -> str:

@@ -19,8 +19,6 @@ REREAD = {"test": "reread"}
 """The model of a step for a firm that gives another answer wherever the reader finds `when`."""
 CHECKED, TRUE = 2, 1.0
 """How many passages a lawyer's reason is checked on, and the log-odds from which it holds."""
-TURN = 3.0
-"""How far a condition turns its passage's log-odds from one answer to the other."""
 
 
 @dataclass(frozen=True)
@@ -99,6 +97,9 @@ def _after(features: Features, belief: Belief, step: Step) -> Belief:
     if step.model == REREAD:
         return belief.reread(step.when, step.then)
     if condition := CONDITIONS.get(str(step.model.get("test"))):
-        turn = [(answer == step.then) - (answer == step.when) for answer in LABELS[:2]]
-        return belief.plus(np.outer(condition.stands_in(features), turn) * TURN / 2)
+        odds, rows = belief.odds.copy(), condition.stands_in(features) > 0
+        # However sure the reader was of such a clause, it is now as sure the other way.
+        weaker, stronger = np.sort(odds[rows], axis=1).T
+        odds[rows, LABELS.index(step.when)], odds[rows, LABELS.index(step.then)] = weaker, stronger
+        return replace(belief, odds=odds)
     return belief

@@ -4,20 +4,20 @@ import threading
 
 from corrigenda import Failure, Project
 from corrigenda.core.errors import ModelError
-from corrigenda.project import extracting
+from corrigenda.project import extractor
 from corrigenda.project.folders import find_files
 from tests.support.scripted import KeywordReader, nda
 
 FAULTY_PARSER = """
 import os, time
-from corrigenda.project import extracting
-real = extracting.read_contract
+from corrigenda.project import extractor
+real = extractor.read_contract
 def read(path):
     if "hangs" in path: time.sleep(600)
     if "crashes" in path: os.kill(os.getpid(), 9)
     return real(path)
-extracting.read_contract = read
-extracting.serve()
+extractor.read_contract = read
+extractor.serve()
 """
 
 
@@ -28,7 +28,7 @@ def write(folder, *names):
 
 
 def test_a_file_that_hangs_or_crashes_its_parser_costs_only_itself(scripted, tmp_path, monkeypatch):
-    monkeypatch.setattr(extracting, "CHILD", (sys.executable, "-c", FAULTY_PARSER))
+    monkeypatch.setattr(extractor, "CHILD", (sys.executable, "-c", FAULTY_PARSER))
     monkeypatch.chdir(tmp_path)
     files = [f.name for f in write(tmp_path, "a.txt", "hangs.txt", "crashes.txt", "b.txt")]
     os.mkfifo("pipe.txt")

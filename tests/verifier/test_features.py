@@ -3,8 +3,8 @@ import pytest
 
 from corrigenda.core.cache import MemoryCache
 from corrigenda.core.contract import Contract
-from corrigenda.readers.local import features
 from corrigenda.verifier.embedding import embed
+from corrigenda.verifier.ranking import features
 from corrigenda.verifier.ranking.features import forget_features, read_features
 
 SENTENCES = ["Copies are barred.", "Notices are written.", "Copies are barred."]

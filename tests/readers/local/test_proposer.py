@@ -52,7 +52,7 @@ def test_one_correction_carries_over_to_other_wording_and_no_further(leases):
     assert leases.answer(unseen)[0].answer == "not mentioned"
     result = correct(leases, lease_with(SPANIEL), "yes", SPANIEL)
     assert (result.outcome, result.narrow, kinds(leases)) == ("adopted", False, ["refit"])
-    assert "“dogs”" in result.learned[0]
+    assert 'now count as "yes"' in result.learned[0]
     moved = leases.answer(unseen)[0]
     assert (moved.answer, moved.quotes[0].text, moved.shaped_by) == ("yes", TERRIER, (result.case,))
     assert leases.answer(silent)[0].answer == "not mentioned"
@@ -60,7 +60,10 @@ def test_one_correction_carries_over_to_other_wording_and_no_further(leases):
 
 
 def test_a_correction_to_not_mentioned_spares_approved_evidence(leases):
-    real, false = "The Tenant may keep a pet.", "The Tenant may keep a bicycle in the apartment."
+    real, false = (
+        "The Tenant may keep a pet.",
+        "The Tenant may keep a photograph of a pet in the apartment.",
+    )
     leases.approve(lease_with(real, "Larkspur"), [1])
     result = correct(leases, lease_with(false), "not mentioned")
     assert (result.outcome, result.narrow) == ("adopted", False)
@@ -78,15 +81,34 @@ def test_the_right_answer_with_the_wrong_quote_changes_the_evidence(leases):
 
 
 def test_a_correction_without_a_quote_is_learned(leases):
-    contract = lease_with("The Tenant shall not keep a pet in the apartment.")
+    contract = lease_with("The Tenant may keep a pet in the apartment if it is a goldfish.")
     assert correct(leases, contract, "no").outcome == "adopted"
     assert leases.answer(contract)[0].answer == "no"
 
 
 def test_words_that_her_reason_shares_with_her_quote_become_a_cue(leases):
-    result = correct(leases, lease_with(SPANIEL), "yes", SPANIEL, because="terriers are pets")
+    result = correct(leases, lease_with(SPANIEL), "yes", SPANIEL, because="mentions terriers")
     cue, _ = leases.workflow().learned("pets")
     assert (cue.kind, cue.words, result.notes) == ("cue", "terriers", ())
+
+
+def test_her_reason_becomes_a_claim_that_the_judge_checks_on_other_contracts(leases):
+    clause = "The Tenant may keep a pet in the apartment for an extra fee of 90 pounds a month."
+    reason = "the clause says there is a fee"
+    result = correct(leases, lease_with(clause), "no", clause, because=reason)
+    assert (kinds(leases), result.notes) == (["step"], ())
+    assert "“there is a fee”" in result.learned[0]
+    other = "On paying an additional monthly charge, the Tenant may keep a cat in the apartment."
+    moved = leases.answer(lease_with(other, "Larkspur"))[0]
+    assert (moved.answer, moved.quotes[0].text, moved.shaped_by) == ("no", other, (result.case,))
+    assert leases.answer(lease_with(PETS.statement, "Mossbank"))[0].answer == "yes"
+
+
+def test_a_reason_that_is_not_about_the_clause_becomes_no_step(leases):
+    clause = "The Tenant may keep a pet in the apartment if it is a goldfish."
+    result = correct(leases, lease_with(clause), "no", clause, because="our partner prefers it so")
+    assert (result.outcome, "step" in kinds(leases)) == ("adopted", False)
+    assert "could not use it" in result.notes[0]
 
 
 def test_a_condition_that_she_names_becomes_a_step(leases):
@@ -117,7 +139,7 @@ def test_a_negation_is_no_clash(leases):
     allowed = "The Tenant may keep a pet in the apartment during the term of this lease."
     leases.approve(lease_with(allowed), [1])
     banned = allowed.replace("may", "may not")
-    assert correct(leases, lease_with(banned, "Larkspur"), "no", banned).outcome == "adopted"
+    assert correct(leases, lease_with(banned, "Larkspur"), "not mentioned").outcome == "adopted"
     assert all(case.passed for case in leases.test())
 
 

@@ -30,7 +30,7 @@ def read(contract, question, reader=READER):
 
 
 @pytest.mark.parametrize(
-    "statement", ["The lease renews automatically.", "Does the lease roll over by itself?"]
+    "statement", ["The lease renews automatically.", "Does the lease renew on its own?"]
 )
 @pytest.mark.parametrize(
     ("clause", "answer"),
