@@ -7,7 +7,7 @@ import typer
 from rich import box
 from rich.table import Table
 
-from corrigenda.cli.base import READERS, AsJson, Model, ProjectDir, eval_app
+from corrigenda.cli.base import AsJson, Model, ProjectDir, eval_app, reader_option
 from corrigenda.cli.output import count, emit, out, plain, say, warn
 from corrigenda.cli.train import DatasetPath, stage_bar
 
@@ -32,7 +32,7 @@ def accuracy(
         str, typer.Option(metavar="default|published|FILE", help="The gate's thresholds.")
     ] = "default",
     split: Annotated[str, typer.Option(help="Which part of a zip to measure.")] = "dev",
-    reader: Annotated[str, typer.Option(metavar=READERS, help="Which reader answers.")] = "local",
+    reader: Annotated[str, reader_option("Which reader answers.")] = "local",
     model: Model = None,
     project: ProjectDir = None,
     as_json: AsJson = False,

@@ -3,7 +3,7 @@
 import os
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -31,8 +31,22 @@ ProjectDir = Annotated[
     ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON Lines and nothing else.")]
-READERS = "local|openai|NAME|MODULE:CLASS"
-Reader = Annotated[str | None, typer.Option(metavar=READERS, help="Override the project's reader.")]
+
+
+def _known_reader(name: str | None) -> str | None:
+    if name is not None:
+        from corrigenda.readers.registry import installed, is_import
+
+        if not is_import(name) and name not in installed():
+            raise typer.BadParameter(f"{name} is not one of {', '.join(installed())}.")
+    return name
+
+
+def reader_option(help: str) -> Any:
+    return typer.Option(metavar="local|openai|NAME|MODULE:CLASS", help=help, callback=_known_reader)
+
+
+Reader = Annotated[str | None, reader_option("Override the project's reader.")]
 Model = Annotated[str | None, typer.Option(metavar="NAME", help="The reader's model.")]
 By = Annotated[
     str | None,

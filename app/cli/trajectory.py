@@ -10,7 +10,7 @@ import typer
 from rich import box
 from rich.table import Table
 
-from corrigenda.cli.base import READERS, AsJson, ProjectDir, eval_app, project_folder
+from corrigenda.cli.base import AsJson, ProjectDir, eval_app, project_folder, reader_option
 from corrigenda.cli.output import emit, out, plain, say
 from corrigenda.cli.train import stage_bar
 from corrigenda.core.errors import CorrigendaError
@@ -60,9 +60,7 @@ def trajectory(
     max_tokens: Annotated[
         int | None, typer.Option(min=1, help="Start no chat once the run has used so many.")
     ] = None,
-    reader: Annotated[
-        str, typer.Option(metavar=READERS, help="The reader of method and untested.")
-    ] = "local",
+    reader: Annotated[str, reader_option("The reader of method and untested.")] = "local",
     trained: Annotated[
         bool, typer.Option("--trained/--untrained", help="Start from the shipped NDA weights.")
     ] = False,

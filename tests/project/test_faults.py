@@ -92,7 +92,7 @@ def test_a_full_disk_is_a_clear_error_and_loses_nothing(small_disk):
     with new_project(small_disk / "project") as project:
         project.review(RESEARCH)
     # Each round leaves more room, so the disk fills at another point of the work.
-    for room in range(0, 640_000, 40_000):
+    for room in range(0, 1_600_000, 100_000):
         with (small_disk / "filler").open("wb") as filler:
             filler.write(bytes(shutil.disk_usage(small_disk).free - room))
         try:

@@ -94,7 +94,6 @@ def test_a_config_never_imports_code(project, tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("name", "problem"),
     [
-        ("lokal", 'No reader called "lokal" is installed; there are local, openai'),
         ("no_such_module:Reader", "could not be loaded"),
         ("json:JSONDecoder", "is not a reader"),
     ],
@@ -102,6 +101,11 @@ def test_a_config_never_imports_code(project, tmp_path, monkeypatch):
 def test_a_name_that_gives_no_reader_is_one_line(cli, name, problem):
     done = cli("review", SUPPLIER, "--reader", name)
     assert done.code == 1 and problem in " ".join(done.err.split())
+
+
+def test_an_unknown_name_is_wrong_usage_and_the_known_ones_are_listed(cli):
+    done = cli("review", SUPPLIER, "--reader", "lokal")
+    assert done.code == 2 and "openai" in done.err
 
 
 def test_a_plain_object_in_the_current_folder_can_be_named(project, tmp_path, monkeypatch):

@@ -59,9 +59,15 @@ def write(path, documents, statements=STATEMENTS):
     return path
 
 
-def arguments(folder, *, teach=2, probe=3):
-    """Writes the data, and gives the command that runs on it."""
-    taught = write(folder / "teach.json", [document(f"teach-{n}") for n in range(teach)])
+def arguments(folder, *, teach=2, probe=3, contrary=False):
+    """Writes the data, and gives the command that runs on it.
+
+    A `contrary` lawyer takes the ban on copies for a yes, so that even a good reader is corrected.
+    """
+    documents = [document(f"teach-{n}") for n in range(teach)]
+    for each in documents if contrary else ():
+        each["annotation_sets"][0]["annotations"]["q-2"]["choice"] = "Entailment"
+    taught = write(folder / "teach.json", documents)
     probes = [document(f"probe-{n}", silent=n == 0) for n in range(probe)]
     probed = write(folder / "probe.json", probes)
     sizes = ["--teach-count", teach, "--probe-count", probe]

@@ -28,7 +28,7 @@ def serve(monkeypatch):
 
 
 def test_method_and_untested_start_alike_and_differ_only_in_the_tests(run, tmp_path):
-    result = run("method,untested", "--feedback", "all")
+    result = run("method,untested", "--feedback", "all", contrary=True)
     assert counts(result, "method")[0] == counts(result, "untested")[0]
     assert "models differ" not in result.err
     assert all(line["invented_by_construction"] for line in result.lines)
