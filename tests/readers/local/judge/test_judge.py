@@ -11,7 +11,7 @@ from corrigenda.readers.local.judge import model
 from corrigenda.readers.local.judge.change import pack_change, unpack
 from corrigenda.readers.local.judge.hearing import Hearing
 from corrigenda.readers.local.judge.search import MOST, WIDE, search
-from corrigenda.readers.local.prior import FOREIGN
+from corrigenda.readers.local.prior import FOREIGN, NO_PERIOD
 from corrigenda.readers.local.trained import load_weights
 from corrigenda.verifier.ranking.features import forget_features
 from tests.support.samples import MUTUAL, SUPPLIER, new_project
@@ -93,6 +93,11 @@ def test_it_stops_at_a_clear_answer_and_looks_widely_before_finding_nothing():
     found = search(hearing, asking("The agreement says which law governs it."))
     silent = search(hearing, asking("The recipient must carry flood insurance."))
     assert len(found.rows) < WIDE <= len(silent.rows) <= MOST
+
+
+def test_silence_on_a_limit_of_time_does_not_pass():
+    draft = read(lease_with(""), asking("The guarantee lasts no more than two years."))
+    assert (draft.answer, draft.doubts) == ("not mentioned", (NO_PERIOD,))
 
 
 def test_silence_in_another_language_does_not_pass():
