@@ -39,7 +39,8 @@ def _general(study: Study) -> Iterator[Proposal]:
 
 def _refits(study: Study, lessons: Lessons) -> Iterator[Proposal]:
     # A fit that only just overcomes trained weights would miss the same clause in other words.
-    stress: dict[int, float] = {study.brief.case.id: STRESS} if study.trained else {}
+    corrected = [case.id for case, _ in study.cases if study.trained and case.kind == "correction"]
+    stress: dict[int, float] = dict.fromkeys(corrected, STRESS)
     plain = None
     for _ in range(ROUNDS):
         if not (fitted := refit(study, lessons, stress)):

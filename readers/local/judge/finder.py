@@ -53,7 +53,8 @@ def find(features: Features, question: Question) -> Found:
 
 def describe(features: Features) -> Array:
     """A row for each passage: its meaning and its topics."""
-    return GAIN * np.hstack([features.vectors - lexicon().middle, terms_of(features).topics])
+    parts = features.vectors - lexicon().middle, terms_of(features).topics
+    return np.asarray(GAIN * np.hstack(parts))
 
 
 @lru_cache(maxsize=512)
@@ -61,7 +62,7 @@ def gist_of(statement: str) -> Array:
     """The same for a statement."""
     known = lexicon()
     topics = unit(known.loadings(list(dict.fromkeys(stems(statement)))).sum(axis=0))
-    return GAIN * np.hstack([embed([statement])[0] - known.middle / 2, topics])
+    return np.asarray(GAIN * np.hstack([embed([statement])[0] - known.middle / 2, topics]))
 
 
 def _through(layer: str, x: Array) -> Array:
