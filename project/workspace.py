@@ -144,10 +144,11 @@ class Workspace:
 def _edited(before: Workflow | None, after: Workflow) -> str:
     if before is None:
         return "The project's first workflow."
-    edits = {
-        "The playbook changed.": before.playbook != after.playbook,
-        f"The reader changed from {before.reader} to {after.reader}.": before.reader
-        != after.reader,
-        "The gate changed.": before.gate != after.gate,
-    }
-    return " ".join(words for words, happened in edits.items() if happened)
+    edits = []
+    if before.playbook != after.playbook:
+        edits.append("The playbook changed.")
+    if before.reader != after.reader:
+        edits.append(f"The reader changed from {before.reader} to {after.reader}.")
+    if before.gate != after.gate:
+        edits.append("The gate changed.")
+    return " ".join(edits)

@@ -8,9 +8,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from corrigenda.core.errors import ModelError
 from corrigenda.core.typed import storable
-from corrigenda.verifier.hub import cause, fetch
+from corrigenda.verifier.hub import damaged, fetch
 from corrigenda.verifier.runtime import once, onnx_session, spread
 
 ENCODER = "all-MiniLM-L6-v2 (ONNX Runtime, int8)"
@@ -39,10 +38,7 @@ def _encoder() -> Callable[[str], Vectors]:
         tokenizer = Tokenizer.from_file(str(folder / _FILES[0]))
         session = onnx_session(str(folder / _FILES[1]))
     except Exception as error:  # Both libraries raise bare exceptions.
-        raise ModelError(
-            f"The model {_MODEL} could not be loaded ({cause(error)}). "
-            f"Delete {folder.parents[1]} to download it again."
-        ) from error
+        raise damaged(_MODEL, folder, error) from error
     tokenizer.no_padding()
     tokenizer.enable_truncation(_MAX_TOKENS)
 

@@ -40,6 +40,14 @@ def fetch(
     return Path(paths[0]).parents[files[0].count("/")]
 
 
+def damaged(model: str, folder: Path, error: BaseException) -> ModelError:
+    """The error for a model that `fetch` found in `folder`, but that does not load."""
+    return ModelError(
+        f"The model {model} could not be loaded ({cause(error)}). "
+        f"Delete {folder.parents[1]} to download it again."
+    )
+
+
 def cause(error: BaseException) -> str:
     """The gist of another library's error, on one line."""
     if status := getattr(getattr(error, "response", None), "status_code", None):

@@ -53,10 +53,9 @@ def _beliefs(
     features: Features, prior: Belief, lessons: Lessons
 ) -> Iterator[tuple[Belief, float, tuple[int, ...]]]:
     """After each change, newest first: the belief, its margin and the cases behind its answer."""
-    for at, lesson in reversed(list(enumerate(lessons))):
-        if lesson.kind not in ("cue", "refit"):
-            continue
-        so_far, following = lessons[: at + 1], [x.kind for x in lessons[at + 1 : at + 2]]
+    changes = tuple(lesson for lesson in lessons if lesson.kind in ("cue", "refit"))
+    for at, lesson in reversed(list(enumerate(changes))):
+        so_far, following = changes[: at + 1], [x.kind for x in changes[at + 1 : at + 2]]
         # A refit is fitted on top of the cues before it, so such a cue is no change of its own.
         if lesson.kind == "cue" and following == ["refit"]:
             continue

@@ -23,7 +23,7 @@ NOTHING = -1.0
 """The judge has found nothing if every passage's log-odds of an answer are below this."""
 ENGLISH = 0.6
 """The least share of a contract's words that the lexicon knows, if it is in English."""
-LEANS, STATE = 0.075, 0.05
+LEAN_SCALE, STATE_SCALE = 0.075, 0.05
 """Scales that let a refit treat the judge's numbers as it does an embedding's."""
 
 
@@ -58,8 +58,8 @@ def _against_silence(hearing: Hearing, question: Question, found: Search) -> str
 
 
 def _by_row(rows: list[int], judgements: Judgements) -> dict[int, Array]:
-    vectors = np.c_[LEANS * judgements.leans, STATE * judgements.states].astype(np.float16)
-    return dict(zip(rows, vectors, strict=True))
+    vectors = np.c_[LEAN_SCALE * judgements.leans, STATE_SCALE * judgements.states]
+    return dict(zip(rows, vectors.astype(np.float16), strict=True))
 
 
 def _is_foreign(hearing: Hearing) -> bool:

@@ -65,8 +65,9 @@ class LocalReader(BaseReader):
         return propose(Study(self, replace(brief, lessons=lessons)))
 
     def accepts(self, lesson: Lesson) -> bool:
-        # A step that is only words was made for a language model.
-        return lesson.fitted or lesson.kind in ("precedent", "cue")
+        if lesson.kind == "step" and not lesson.fitted:
+            return False  # A step that is only words was made for a language model.
+        return lesson.kind in {"precedent", *self.lesson_kinds}
 
     def has_seen(self, contract: Contract) -> bool:
         return self.weights is not None and self.weights.has_seen(contract)

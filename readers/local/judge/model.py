@@ -12,11 +12,10 @@ from safetensors.numpy import load
 
 from corrigenda.core.base import digest
 from corrigenda.core.cache import Cache
-from corrigenda.core.errors import ModelError
 from corrigenda.core.typed import storable
 from corrigenda.readers.local.judge.change import unpack
 from corrigenda.verifier.deberta import Deberta
-from corrigenda.verifier.hub import cause
+from corrigenda.verifier.hub import damaged
 from corrigenda.verifier.runtime import once, spread
 from corrigenda.verifier.support import STAND_IN, Pair, stand_in_folder
 
@@ -72,7 +71,4 @@ def _model() -> Deberta:
     try:
         return Deberta(folder, partial(unpack, load(CHANGE.read_bytes())))
     except Exception as error:  # Damaged weights raise a different error in every library.
-        raise ModelError(
-            f"The model {STAND_IN} could not be loaded ({cause(error)}). "
-            f"Delete {folder.parents[1]} to download it again."
-        ) from error
+        raise damaged(STAND_IN, folder, error) from error
