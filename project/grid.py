@@ -18,6 +18,8 @@ def grid(ws: Workspace) -> list[GridRow]:
         rows = {id: GridRow(id, name, {}) for id, name in ws.store.contracts.names().items()}
         saved, cases = ws.store.reviews.cells(), ws.store.cases.in_force()
         sides = ws.store.contracts.sides()
+        for row in rows.values():
+            row.added = ws.store.contracts.stored_at(row.contract)
 
     # Most cells repeat one of a few answers, so each of those is worked out once.
     @cache

@@ -241,3 +241,5 @@ class _GridRow(NamedTuple):
 
 class GridRow(_GridRow):
     verdict: Verdict | None = None
+    added: str = ""
+    """When the contract was stored."""

@@ -40,8 +40,14 @@ def answer_words(
 
 
 def short_name(name: str) -> str:
-    """A contract may be named by a path, from any system. Its folders are nobody's business."""
+    """A contract may be named by a path, from any system. This is the file's own name."""
     return re.split(r"[/\\]", name)[-1] or name
+
+
+def folder_name(name: str) -> str:
+    """The folder that held the file, which tells two files of one name apart."""
+    *folders, _ = re.split(r"[/\\]", name)
+    return folders[-1].strip(".") if folders else ""
 
 
 def place(quote: Quote) -> str:

@@ -96,7 +96,8 @@ def python_api():
             yield name, None
         else:
             yield name, list(parameters(thing))
-        for member, value in vars(thing).items() if is_class else ():
+        parts = [c for c in thing.__mro__ if ".project.api." in c.__module__] if is_class else []
+        for member in (name for part in parts or [thing] * is_class for name in vars(part)):
             if not member.startswith(("_", "model_")):
                 value = getattr(thing, member)
                 yield f"{name}.{member}", list(parameters(value)) if callable(value) else None

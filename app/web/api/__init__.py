@@ -4,7 +4,15 @@ from fastapi import APIRouter, Depends
 from fastapi.security import HTTPBearer
 
 from corrigenda.core.base import Record
-from corrigenda.web.api import checking, contracts, corrections, learning, originals, redlines
+from corrigenda.web.api import (
+    checking,
+    contracts,
+    corrections,
+    exports,
+    learning,
+    originals,
+    redlines,
+)
 
 
 class Problem(Record):
@@ -17,5 +25,5 @@ router = APIRouter(
     dependencies=[Depends(HTTPBearer(auto_error=False, description="The desk's token, if set."))],
     responses={"4XX": {"model": Problem, "description": "What is wrong, and what to do."}},
 )
-for module in (contracts, originals, redlines, corrections, learning, checking):
+for module in (contracts, exports, originals, redlines, corrections, learning, checking):
     router.include_router(module.router)

@@ -1,8 +1,8 @@
-"""Contracts, reviews and exports."""
+"""Contracts and their reviews."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Query
 
 from corrigenda.core.answers import (
     Failure,
@@ -16,14 +16,11 @@ from corrigenda.core.answers import (
 )
 from corrigenda.core.base import Record
 from corrigenda.core.contract import Contract
-from corrigenda.export import export
-from corrigenda.export.memo import file_stem
 from corrigenda.export.words import short_name
 from corrigenda.project.forgetting import Forgotten
 from corrigenda.web import grid
 from corrigenda.web.api.base import Body, By, Text
 from corrigenda.web.desk import About, OpenDesk
-from corrigenda.web.downloads import download
 from corrigenda.web.uploads import Upload, UploadForm, take_in
 from corrigenda.web.worker import Progress
 
@@ -163,16 +160,3 @@ def stop_reviews(desk: OpenDesk) -> Progress:
     """Finish the present review and drop the rest, which a refresh takes up again."""
     desk.worker.stop()
     return desk.worker.progress()
-
-
-@router.get("/export/{format}", response_class=Response)
-def export_reviews(
-    desk: OpenDesk,
-    format: Literal["xlsx", "csv", "json", "docx", "zip"],
-    contract: str | None = None,
-) -> Response:
-    """Every saved review, or one contract's, as a file."""
-    chosen = None if contract is None else [desk.contract(contract)]
-    made = export(desk.project, format, chosen)
-    name = f"{file_stem(chosen[0].name)} review" if chosen else "reviews"
-    return download(made.data, f"{name}.{format}", made.media_type)

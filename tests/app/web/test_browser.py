@@ -1,19 +1,13 @@
 """The desk in headless Chromium, with the real reader and detectors."""
 
-import os
-import shutil
 import textwrap
 
 import openpyxl
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.app.web.desk import A, serving
 from tests.support.samples import CONSENT, RESEARCH, SUPPLIER
 
-FLAGS = """--disable-gpu --disable-quic --no-first-run --disable-background-networking
---disable-component-update --disable-sync""".split()  # noqa: SIM905
-PATIENCE = 180_000
 ENDS = """words => {
     const text = document.getElementById("text"), start = text.textContent.indexOf(words);
     const box = at => {
@@ -26,28 +20,6 @@ ENDS = """words => {
     const [first, last] = [box(start), box(start + words.length - 1)];
     return [[first.left + 1, first.y + 9], [last.right - 1, last.y + 9]];
 }"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium and os.environ.get("CI") != "true":
-        pytest.skip("needs Chromium on PATH")
-    assert chromium, "CI must have Chromium on PATH"
-    expect.set_options(timeout=PATIENCE)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
-
-
-@pytest.fixture
-def page(browser):
-    with browser.new_context(viewport={"width": 1400, "height": 700}) as context:
-        context.set_default_timeout(PATIENCE)
-        page, errors = context.new_page(), []
-        page.on("pageerror", lambda error: errors.append(error))
-        page.on("console", lambda line: line.type == "error" and errors.append(line.text))
-        yield page
-        assert errors == []
 
 
 def pdf(text, glyphs):

@@ -3,10 +3,9 @@
 from playwright.sync_api import expect
 
 from tests.app.web.desk import serving
-from tests.app.web.test_browser import browser, page  # noqa: F401
 
 
-def test_the_verdict_goes_when_any_text_is_edited(project, page):  # noqa: F811
+def test_the_verdict_goes_when_any_text_is_edited(project, page):
     with serving(project) as address:
         page.goto(f"{address.rstrip('/')}/check")
         for field in ("response", "source", "question"):

@@ -1,0 +1,5 @@
+"""`Project`, written in one file for each subject."""
+
+from corrigenda.project.api.project import Project
+
+__all__ = ["Project"]

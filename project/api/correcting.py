@@ -1,0 +1,200 @@
+"""Corrections and approvals, and taking them back."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Literal
+
+from corrigenda.core.answers import Answer
+from corrigenda.core.errors import ProjectError
+from corrigenda.project import (
+    approvals,
+    corrections,
+    history,
+    rewordings,
+    submissions,
+    withdrawals,
+)
+from corrigenda.project.api.base import Base
+from corrigenda.project.authors import author
+from corrigenda.project.log import log
+from corrigenda.project.own_reader import require_own_reader
+from corrigenda.project.pending import refuse_if_stale, waiting
+from corrigenda.project.previews import Proposed
+from corrigenda.project.results import (
+    CaseResult,
+    Confirmation,
+    Conflict,
+    CorrectionResult,
+    LogEntry,
+    Rewording,
+    Waiting,
+    Withdrawal,
+)
+from corrigenda.project.sources import Source
+
+if TYPE_CHECKING:
+    pass
+
+
+class Correcting(Base):
+    def correct(
+        self,
+        source: Source,
+        message: corrections.Message,
+        *,
+        by: str | None = None,
+        dry_run: bool = False,
+        only_here: bool = False,
+        pending: bool = False,
+    ) -> list[CorrectionResult]:
+        """One result for each correction. With `pending`, each waits for `accept`."""
+        if pending and only_here:
+            raise ProjectError("A pending correction cannot be limited to one contract.")
+        options = {"dry_run": dry_run, "only_here": only_here, "pending": pending}
+        with self._taking(source) as contract:
+            return corrections.correct_all(
+                self.workspace, contract, message, by=author(by), **options
+            )
+
+    def propose(
+        self,
+        source: Source,
+        message: corrections.Message,
+        *,
+        by: str | None = None,
+        only_here: bool = False,
+    ) -> Proposed:
+        """A correction to `preview`, and then to `adopt` only if its effect is still the same."""
+        contract = self.read(source)
+
+        def run(dry_run: bool) -> list[CorrectionResult]:
+            return self.correct(contract, message, by=by, dry_run=dry_run, only_here=only_here)
+
+        return Proposed(self.workspace, contract, (contract.id, message, only_here), run)
+
+    def propose_pending(self, pending: int, *, by: str | None = None) -> Proposed:
+        """The same for an agent's pending correction."""
+        held = self._pending(pending)
+
+        def run(dry_run: bool) -> list[CorrectionResult]:
+            return [self.accept(pending, by=by, dry_run=dry_run, replace=True)]
+
+        def stale() -> bool:
+            return bool(self._pending(pending).stale)
+
+        return Proposed(self.workspace, self.contract(held.contract), held.id, run, stale)
+
+    def approve(
+        self,
+        source: Source,
+        questions: Sequence[int | str] = (),
+        *,
+        flagged: bool = False,
+        by: str | None = None,
+    ) -> list[Confirmation]:
+        """Confirm the named answers, or else the passed ones and, if asked, the `flagged`."""
+        with self._taking(source) as contract:
+            return approvals.approve(
+                self.workspace, contract, questions, flagged=flagged, by=author(by)
+            )
+
+    def carry_over(
+        self,
+        new: Source,
+        old: Source,
+        questions: Sequence[int | str] = (),
+        *,
+        by: str | None = None,
+    ) -> list[Confirmation]:
+        """Accept what `revise` offered."""
+        with self.workspace.under_way():
+            drafts = self.read(new), self.read(old)
+            return approvals.carry_over(self.workspace, *drafts, questions, by=author(by))
+
+    def pending(self) -> list[Waiting]:
+        return waiting(self.workspace)
+
+    def accept(
+        self, pending: int, *, by: str | None = None, dry_run: bool = False, replace: bool = False
+    ) -> CorrectionResult:
+        """Make an agent's pending correction your own. One that is `stale` needs `replace`."""
+        with self.workspace.lock:
+            held = self._pending(pending)
+            if not (replace or dry_run):
+                refuse_if_stale(held)
+            return corrections.correct(
+                self.workspace,
+                self.contract(held.contract),
+                held.correction,
+                held,
+                by=author(by),
+                dry_run=dry_run,
+            )
+
+    def dismiss(self, pending: int, *, by: str | None = None) -> None:
+        with self.workspace.lock:
+            self.workspace.store.cases.decide(self._pending(pending), accepted=False, by=author(by))
+
+    def _pending(self, id: int) -> Waiting:
+        for held in self.pending():
+            if held.id == id:
+                return held
+        raise ProjectError(f"No correction {id} is pending; `corrigenda pending` lists them.")
+
+    def retract(self, source: Source, question: int | str, *, by: str | None = None) -> Withdrawal:
+        """Withdraw a correction or approval, and all that was learned from it."""
+        return withdrawals.retract(self.workspace, self.read(source), question, by=author(by))
+
+    def undo(self, change: int | None = None, *, by: str | None = None) -> Withdrawal:
+        """Take back a correction or a settlement. What it replaced stands again."""
+        return withdrawals.undo(self.workspace, change, by=author(by))
+
+    def conflicts(self) -> list[Conflict]:
+        return history.conflicts(self.workspace)
+
+    def resolve(
+        self, case: int, *, keep: Literal["new", "earlier"], by: str | None = None
+    ) -> Withdrawal:
+        """Settle the conflict that `case` raised."""
+        return withdrawals.resolve(self.workspace, case, keep, by=author(by))
+
+    def unsettle(self, settlement: int, *, by: str | None = None) -> Withdrawal:
+        """Undo a settlement, which opens its conflict again."""
+        return withdrawals.unsettle(self.workspace, settlement, by=author(by))
+
+    def rewordings(self) -> list[Rewording]:
+        """The confirmations that are outdated because their question was reworded."""
+        return rewordings.rewordings(self.workspace)
+
+    def reaffirm(
+        self,
+        question: int | str,
+        source: Source | None = None,
+        *,
+        was: str | None = None,
+        by: str | None = None,
+    ) -> Withdrawal:
+        """Say that a reworded question means the same, for one contract's answer or for all.
+
+        `was` picks one of several earlier wordings; by default it is the latest.
+        """
+        contract = None if source is None else self.read(source)
+        return rewordings.reaffirm(self.workspace, question, contract, was, by=author(by))
+
+    def cases(self, *, withdrawn: bool = False) -> list[Confirmation]:
+        cases = self.workspace.store.cases
+        return history.confirmations(self.workspace, cases.all() if withdrawn else cases.in_force())
+
+    def shaped_by(self, answer: Answer) -> list[Confirmation]:
+        """The corrections and approvals that an answer rests on."""
+        cases = filter(None, map(self.workspace.store.cases.get, answer.shaped_by))
+        return history.confirmations(self.workspace, cases)
+
+    def log(self, *, approvals: bool = False) -> list[LogEntry]:
+        """Oldest first. An approval that nothing has touched is listed only with `approvals`."""
+        return log(self.workspace, approvals=approvals)
+
+    def test(self) -> list[CaseResult]:
+        """Run every case against the current workflow."""
+        require_own_reader(self.workspace)
+        submissions.warn_of_untested_agents(self.workspace)
+        return history.run_cases(self.workspace)
