@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from corrigenda.method.base_reader import BaseReader, ReaderSetup
     from corrigenda.method.proposal import Brief, Proposal
     from corrigenda.project.api import Project
+    from corrigenda.project.grid.filters import Filters
     from corrigenda.project.node import verifier_node
     from corrigenda.project.redlines.points import Choice
     from corrigenda.project.results import CorrectionResult
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Answer", "BaseReader", "Brief", "Calibration", "Choice", "Contract", "Correction",
-    "CorrectionResult", "CorrigendaError", "Cue", "Draft", "Failure", "File",
+    "CorrectionResult", "CorrigendaError", "Cue", "Draft", "Failure", "File", "Filters",
     "Guidance", "Move", "Playbook", "Precedent",
     "Project", "Proposal", "Question", "Quote", "QuoteIndex", "QuoteMatch", "Reader", "ReaderSetup",
     "Review", "Score", "Step", "Task", "Usage", "check_quote", "load_dataset", "load_playbook",
@@ -47,6 +48,7 @@ _HOMES = {
     "method.base_reader": "BaseReader ReaderSetup",
     "method.proposal": "Brief Proposal",
     "project.api": "Project",
+    "project.grid.filters": "Filters",
     "project.redlines.points": "Choice",
     "project.sources": "File",
     "project.node": "verifier_node",

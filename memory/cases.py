@@ -1,10 +1,11 @@
 """Corrections, and the cases that they and approvals become."""
 
 import json
+from collections.abc import Iterable
 
 from corrigenda.core.cases import Case, Correction, Pending, Standing, State
 from corrigenda.memory.contracts import Contracts, check_evidence, check_stated
-from corrigenda.memory.database import Database, Row, now
+from corrigenda.memory.database import Database, Row, among, now
 
 STATE = (
     "coalesce((SELECT state FROM withdrawals WHERE case_id = cases.id ORDER BY id DESC LIMIT 1),"
@@ -97,6 +98,40 @@ class Cases:
         where = " AND ".join([IN_FORCE, *(f"{column} = ?" for column in given)])
         return self._select(where, *given.values())
 
+    def in_force_on(self, contracts: Iterable[str] | None) -> list[Case]:
+        where, ids = among("contract", contracts)
+        return self._select(f"{where} AND {IN_FORCE}", ids)
+
+    def some(self, ids: Iterable[int], *, in_force: bool = False) -> list[Case]:
+        where, given = among("id", ids)
+        return self._select(f"{where} AND {IN_FORCE}" if in_force else where, given)
+
+    def told(self, *, approvals: bool) -> set[int]:
+        """The ids of the corrections and the seconding cases; or with `approvals`, of them all."""
+        told = "json_extract(body, '$.kind') = 'correction' OR json_extract(body, '$.seconds')"
+        return self._ids("1" if approvals else told)
+
+    def copies(self) -> set[int]:
+        return self._ids("json_extract(body, '$.copy_of')")
+
+    def stored(self, ids: Iterable[int]) -> set[int]:
+        """Those of them that have not been erased."""
+        return self._ids(*among("id", ids))
+
+    def _ids(self, where: str, *values: object) -> set[int]:
+        return {id for (id,) in self._db.tuples(f"SELECT id FROM cases WHERE {where}", *values)}
+
+    def worded_otherwise(self, question: str, wording: str) -> list[Case]:
+        """Those in force that were not made under this wording, nor reaffirmed for it."""
+        made = "question = ?1 AND json_extract(body, '$.wording')"
+        return self._select(
+            f"id IN (SELECT id FROM cases WHERE {made} < ?2"
+            f" UNION ALL SELECT id FROM cases WHERE {made} > ?2) AND {IN_FORCE} AND NOT EXISTS ("
+            f" SELECT 1 FROM reaffirmations WHERE case_id = {FIRST} AND wording = ?2)",
+            question,
+            wording,
+        )
+
     def behind(self, case: Case) -> list[Case]:
         """The cases that wait behind this one, in the order in which they would stand."""
         where = f"contract = ? AND question = ? AND {STATE} = ?"
@@ -109,18 +144,22 @@ class Cases:
 
     def seconding(self, contract: str | None = None) -> list[Case]:
         """The cases that repeat a colleague's. That one may since have been replaced."""
-        where, values = ("contract = ?", [contract]) if contract else ("1", [])
-        seconds = "id IN (SELECT case_id FROM withdrawals WHERE state = 'seconds')"
-        return self._select(f"{where} AND {seconds} AND {STATE} = 'seconds'", *values)
+        return self.seconding_on([contract] if contract else None)
+
+    def seconding_on(self, contracts: Iterable[str] | None) -> list[Case]:
+        where, ids = among("contract", contracts)
+        seconds = f"id IN (SELECT case_id FROM withdrawals WHERE {where} AND state = 'seconds')"
+        return self._select(f"{seconds} AND {STATE} = 'seconds'", ids)
 
     def words(self, case: int) -> str:
         """The correction behind a case, word for word."""
         sql = "SELECT words FROM corrections WHERE id = (SELECT correction FROM cases WHERE id = ?)"
         return self._db.value(sql, case) or ""
 
-    def withdrawals(self) -> dict[int, Row]:
+    def withdrawals(self, cases: Iterable[int] | None = None) -> dict[int, Row]:
         """Why each case that is not in force is not."""
-        rows = self._db.rows("SELECT * FROM withdrawals ORDER BY id")
+        where, ids = among("case_id", cases)
+        rows = self._db.rows(f"SELECT * FROM withdrawals WHERE {where} ORDER BY id", ids)
         last = {row["case_id"]: row for row in rows}
         return {id: row for id, row in last.items() if row["state"] != "stands"}
 
@@ -136,12 +175,19 @@ class Cases:
 
     def standings(self, question: str | None = None) -> dict[int, Standing]:
         """The latest outcome of each case. One that is missing has not been tested yet."""
-        rows = self._db.rows(
-            "SELECT case_id, outcome, against FROM outcomes JOIN cases ON cases.id = case_id"
-            " WHERE ? IS NULL OR question = ? ORDER BY outcomes.id",
-            question,
-            question,
-        )
+        if question is None:
+            return self._standings("1")
+        return self._standings("case_id IN (SELECT id FROM cases WHERE question = ?)", question)
+
+    def standings_of(self, cases: Iterable[int]) -> dict[int, Standing]:
+        return self._standings(*among("case_id", cases))
+
+    def disputed(self) -> dict[int, Standing]:
+        """The standings of the cases that have ever had others against them."""
+        return self._standings("case_id IN (SELECT case_id FROM outcomes WHERE against != '[]')")
+
+    def _standings(self, where: str, *values: object) -> dict[int, Standing]:
+        rows = self._db.rows(f"SELECT * FROM outcomes WHERE {where} ORDER BY id", *values)
         return {
             row["case_id"]: Standing(outcome=row["outcome"], against=json.loads(row["against"]))
             for row in rows

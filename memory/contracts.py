@@ -1,10 +1,10 @@
 """Stored contracts, and the last check that a quote is really in one."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import cast
+from typing import NamedTuple, cast
 
 from pydantic import JsonValue
 
@@ -14,7 +14,28 @@ from corrigenda.core.contract import Contract
 from corrigenda.core.errors import StoreError
 from corrigenda.core.values import KINDS
 from corrigenda.core.values.evidence import bear_out
-from corrigenda.memory.database import Database, now
+from corrigenda.memory.database import Database, among, now
+
+NAME = (
+    "coalesce((SELECT name FROM names WHERE contract = contracts.id ORDER BY id DESC LIMIT 1),"
+    " contracts.name)"
+)
+
+
+class Listed(NamedTuple):
+    """What tells a contract from the others."""
+
+    name: str
+    at: str
+    position: int
+    nth: int
+    """Its place among those that came under the very same name. A rename makes it 1."""
+
+
+class Renaming(NamedTuple):
+    was: str
+    by: str
+    at: str
 
 
 class ForgottenError(StoreError):
@@ -86,7 +107,8 @@ class Contracts:
             return stored
 
     def get(self, id: str) -> Contract | None:
-        for row in self._db.rows("SELECT name, text, layout FROM contracts WHERE id = ?", id):
+        sql = f"SELECT {NAME} AS name, text, layout FROM contracts WHERE id = ?"
+        for row in self._db.rows(sql, id):
             return Contract(name=row["name"], text=row["text"], **json.loads(row["layout"]))
         return None
 
@@ -97,10 +119,46 @@ class Contracts:
     def known(self, contract: Contract) -> Contract | None:
         return self.by_file(contract.file_hash) or self.get(contract.id)
 
-    def names(self) -> dict[str, str]:
+    def names(self, ids: Iterable[str] | None = None) -> dict[str, str]:
         """Each contract's name by its id, oldest first."""
-        rows = self._db.rows("SELECT id, name FROM contracts ORDER BY position")
-        return {row["id"]: row["name"] for row in rows}
+        where, given = among("id", ids)
+        sql = f"SELECT id, {NAME} FROM contracts WHERE {where} ORDER BY position"
+        return dict(self._db.tuples(sql, given))
+
+    def ever_called(self, part: str) -> list[tuple[str, str]]:
+        """Each id with each name, past or present, that has `part` in it."""
+        return self._db.tuples(
+            "SELECT id, name FROM contracts WHERE instr(name, ?1)"
+            " UNION ALL SELECT contract, name FROM names WHERE instr(name, ?1)",
+            part,
+        )
+
+    def listed(self, ids: Iterable[str] | None = None) -> dict[str, Listed]:
+        """By id, oldest first."""
+        where, given = among("id", ids)
+        rows = self._db.tuples(
+            f"SELECT id, {NAME}, at, position, iif({NAME} = name, nth, 1) FROM ("
+            " SELECT id, name, at, position,"
+            "  row_number() OVER (PARTITION BY name ORDER BY position) AS nth"
+            f" FROM contracts WHERE name IN (SELECT name FROM contracts WHERE {where})"
+            f") AS contracts WHERE {where} ORDER BY position",
+            given,
+            given,
+        )
+        return {id: Listed(*rest) for id, *rest in rows}
+
+    def rename(self, id: str, name: str, *, by: str) -> None:
+        with self._db.transaction():
+            if self.require(id).name != name:
+                self._db.insert("names", contract=id, name=name, by=by, at=now())
+
+    def renamings(self, id: str) -> list[Renaming]:
+        rows = self._db.tuples(
+            "SELECT lag(names.name, 1, contracts.name) OVER (ORDER BY names.id), by, names.at"
+            " FROM names JOIN contracts ON contracts.id = contract WHERE contract = ?",
+            id,
+        )
+        return [Renaming(*row) for row in rows]
 
     def stored_at(self, id: str) -> str:
         return str(self._db.value("SELECT at FROM contracts WHERE id = ?", id))
@@ -115,6 +173,12 @@ class Contracts:
     def erase(self, id: str, *, by: str) -> None:
         """Delete a contract and every row that names it, leaving a tombstone."""
         with self._db.transaction():
+            # An earlier try at the same file may have failed, and so names no contract.
+            self._db.execute(
+                "DELETE FROM batch_files WHERE contract IS NULL AND file IN (SELECT name FROM"
+                " contracts WHERE id = ?1 UNION SELECT file FROM batch_files WHERE contract = ?1)",
+                id,
+            )
             self._db.execute("DELETE FROM contracts WHERE id = ?", id)
             self._db.insert("tombstones", contract=id, by=by, at=now())
             self._db.mark_unscrubbed()
@@ -128,10 +192,13 @@ class Contracts:
         """No names hands the choice back to the project's setting."""
         self._db.insert("sides", contract=id, we_are=json.dumps(list(we_are)), by=by, at=now())
 
-    def sides(self, id: str | None = None) -> dict[str, tuple[str, ...]]:
+    def sides(self, id: str) -> dict[str, tuple[str, ...]]:
+        return self.sides_of([id])
+
+    def sides_of(self, ids: Iterable[str] | None) -> dict[str, tuple[str, ...]]:
         """Who we are in each contract for which a lawyer has said so."""
-        where, values = ("WHERE contract = ?", [id]) if id else ("", [])
-        rows = self._db.rows(f"SELECT contract, we_are FROM sides {where} ORDER BY id", *values)
+        where, given = among("contract", ids)
+        rows = self._db.rows(f"SELECT contract, we_are FROM sides WHERE {where} ORDER BY id", given)
         return {row["contract"]: tuple(json.loads(row["we_are"])) for row in rows}
 
 

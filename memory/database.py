@@ -1,10 +1,11 @@
 """One SQLite connection: opening it safely, transactions, and errors that name the cause."""
 
+import json
 import os
 import shutil
 import sqlite3
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -37,6 +38,13 @@ ADVICE = {
 
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="milliseconds")
+
+
+def among(column: str, wanted: Iterable[object] | None) -> tuple[str, str]:
+    """A condition and its one parameter, for any number of values. None lets every row through."""
+    if wanted is None:
+        return "? = ''", ""
+    return f"{column} IN (SELECT value FROM json_each(?))", json.dumps(list(wanted))
 
 
 class Database:
@@ -142,6 +150,11 @@ class Database:
     def rows(self, sql: str, *values: object) -> list[Row]:
         with self._explained():
             return list(self._db.query(sql, values))
+
+    def tuples(self, sql: str, *values: object) -> list[tuple[Any, ...]]:
+        """As `rows`, and several times cheaper where there are very many."""
+        with self._explained():
+            return self._conn.execute(sql, values).fetchall()
 
     def value(self, sql: str, *values: object) -> Any:
         """The first column of the first row, or None."""

@@ -132,6 +132,77 @@ def m004_order_and_wordings(db: Database) -> None:
         )
 
 
+@migrations()
+def m006_names_batches_and_search(db: Database) -> None:
+    refuse = "BEGIN SELECT RAISE(ABORT, 'history is append-only'); END"
+
+    # A review now lists its questions, and has a row only for an answer that differs from the last.
+    db.execute("ALTER TABLE reviews ADD COLUMN fingerprints TEXT NOT NULL DEFAULT '{}'")
+    db.execute("DROP TRIGGER reviews_no_update")
+    db.execute(
+        "UPDATE reviews SET fingerprints = (SELECT json_group_object(question, fingerprint) FROM"
+        " (SELECT question, fingerprint FROM answers WHERE review = reviews.id ORDER BY rowid))"
+    )
+    db.execute(f"CREATE TRIGGER reviews_no_update BEFORE UPDATE ON reviews {refuse}")
+    db.execute("DROP INDEX answers_contract")
+    cell = "answer, status, confidence, value"
+    for name, on in {
+        "answers_contract": f"answers (contract, question, review, {cell})",
+        "contracts_name": "contracts (name, position, id, at)",
+        "cases_wording": "cases (question, json_extract(body, '$.wording'))",
+        "cases_told": "cases (id) WHERE json_extract(body, '$.kind') = 'correction'"
+        " OR json_extract(body, '$.seconds')",
+        "cases_copied": "cases (id) WHERE json_extract(body, '$.copy_of')",
+        "corrections_pending": "corrections (id) WHERE pending",
+        "outcomes_against": "outcomes (case_id) WHERE against != '[]'",
+    }.items():
+        db.execute(f"CREATE INDEX {name} ON {on}")
+
+    _history_table(db, "names", "name TEXT NOT NULL, by TEXT NOT NULL, at TEXT NOT NULL")
+
+    db.execute(
+        f"CREATE TABLE batches (id {SERIAL}, kind TEXT NOT NULL, by TEXT NOT NULL,"
+        " at TEXT NOT NULL, stopped_by TEXT, dismissed INTEGER NOT NULL DEFAULT 0)"
+    )
+    db.execute(
+        f"CREATE TABLE batch_files (id {SERIAL},"
+        " batch INTEGER NOT NULL REFERENCES batches(id) ON DELETE CASCADE,"
+        " contract TEXT REFERENCES contracts(id) ON DELETE CASCADE, file TEXT NOT NULL,"
+        " fate TEXT NOT NULL, error TEXT NOT NULL DEFAULT '', moves TEXT NOT NULL DEFAULT '[]',"
+        " moved INTEGER NOT NULL DEFAULT 0)"
+    )
+    db.execute("CREATE INDEX batch_files_batch ON batch_files (batch, fate, moved)")
+    db.execute("CREATE INDEX batch_files_contract ON batch_files (contract, fate)")
+
+    # A row leaves the index by giving the words that it entered with, so what is indexed is
+    # fixed here in the schema: the text, less ligatures and the marks that split a word unseen.
+    plain = "text"
+    for mark, letters in {
+        **dict(zip(range(0xFB00, 0xFB05), ("ff", "fi", "fl", "ffi", "ffl"), strict=True)),
+        **dict.fromkeys((0xAD, 0x200B, 0x2060), ""),
+    }.items():
+        plain = f"replace({plain}, char({mark}), '{letters}')"
+    db.execute(f"CREATE VIEW searched AS SELECT position, {plain} AS text FROM contracts")
+    db.execute(
+        "CREATE VIRTUAL TABLE search USING fts5(text, content = searched,"
+        " content_rowid = position, tokenize = 'unicode61 remove_diacritics 2')"
+    )
+    db.execute(
+        "CREATE TRIGGER contracts_index AFTER INSERT ON contracts BEGIN"
+        " INSERT INTO search (rowid, text) SELECT * FROM searched WHERE position = NEW.position;"
+        " END"
+    )
+    # A deletion only adds a note that holds the words again. Merging drops both.
+    db.execute(
+        "CREATE TRIGGER contracts_unindex BEFORE DELETE ON contracts BEGIN"
+        " INSERT INTO search (search, rowid, text)"
+        "  SELECT 'delete', * FROM searched WHERE position = OLD.position;"
+        " INSERT INTO search (search) VALUES ('optimize');"
+        " END"
+    )
+    db.execute("INSERT INTO search (search) VALUES ('rebuild')")
+
+
 def _history_table(db: Database, name: str, columns: str) -> None:
     """Its rows belong to a contract, and go only with it."""
     refuse = "BEGIN SELECT RAISE(ABORT, 'history is append-only'); END"

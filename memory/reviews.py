@@ -1,19 +1,24 @@
-"""Saved reviews. A contract's latest review is its current one; earlier ones stay."""
+"""Saved reviews. A contract's latest review is its current one; earlier ones stay.
+
+A review lists its questions. Each one's answer is the last that was stored up to that review.
+"""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 
 from pydantic import TypeAdapter
 
-from corrigenda.core.answers import Answer, Move, Usage
+from corrigenda.core.answers import Answer, Label, Move, Status, Usage
 from corrigenda.core.base import Record
 from corrigenda.core.contract import Contract
 from corrigenda.core.errors import StoreError
 from corrigenda.memory.contracts import Contracts, check_evidence, check_stated
-from corrigenda.memory.database import Database, Row, now
+from corrigenda.memory.database import Database, Row, among, now
 
 MOVES = TypeAdapter(tuple[Move, ...])
-LATEST = "SELECT max(id) FROM reviews GROUP BY contract"
+StoredCell = tuple[str, str, Label | None, Status, float, str | None, int]
+"""Contract, question id, answer, status, confidence, the kind and value as JSON, and review."""
 
 
 class SavedReview(Record):
@@ -34,6 +39,7 @@ class Reviews:
         """Save all of it, or raise and save none."""
         with self._db.transaction():
             check_answers(self._contracts.require(review.contract), review.answers)
+            fingerprints = {a.id: review.fingerprints[a.id] for a in review.answers}
             id = self._db.insert(
                 "reviews",
                 contract=review.contract,
@@ -41,8 +47,12 @@ class Reviews:
                 at=now(),
                 usage=review.usage.model_dump_json(),
                 moves=MOVES.dump_json(review.moves).decode(),
+                fingerprints=json.dumps(fingerprints, separators=(",", ":")),
             )
+            stored = self._answers(review.contract, id)
             for answer in review.answers:
+                if answer.id in stored and _body(stored[answer.id]) == _body(answer):
+                    continue
                 self._db.insert(
                     "answers",
                     review=id,
@@ -52,7 +62,7 @@ class Reviews:
                     answer=answer.answer,
                     status=answer.status,
                     confidence=answer.confidence,
-                    body=answer.model_dump_json(exclude={"position"}),
+                    body=_body(answer),
                     value=None if answer.value is None else json.dumps([answer.kind, answer.value]),
                 )
 
@@ -66,23 +76,50 @@ class Reviews:
             sql = "SELECT * FROM reviews WHERE contract = ? ORDER BY id"
             return [self._load(row) for row in self._db.rows(sql, contract)]
 
-    def cells(self) -> list[Row]:
-        """Every current answer without its quotes, for views over the whole project."""
-        return self._db.rows(
-            "SELECT contract, question, fingerprint, answer, status, confidence, value FROM answers"
-            f" WHERE review IN ({LATEST})"
+    def count(self) -> int:
+        """How many contracts have been reviewed."""
+        return int(self._db.value("SELECT count(DISTINCT contract) FROM reviews"))
+
+    def fingerprints(self, contracts: Iterable[str] | None = None) -> dict[str, dict[str, str]]:
+        """Those of each contract's current review."""
+        where, ids = among("contract", contracts)
+        sql = f"SELECT contract, fingerprints, max(id) FROM reviews WHERE {where} GROUP BY contract"
+        read = cache(json.loads)
+        return {contract: read(listed) for contract, listed, _ in self._db.tuples(sql, ids)}
+
+    def cells(self, contracts: Iterable[str] | None = None) -> list[StoredCell]:
+        """The last answer to every question, without its quotes. An index holds all of it."""
+        where, ids = among("contract", contracts)
+        return self._db.tuples(
+            "SELECT contract, question, answer, status, confidence, value, max(review)"
+            f" FROM answers WHERE {where} GROUP BY contract, question",
+            ids,
         )
 
+    def _answers(self, contract: str, review: int) -> dict[str, Answer]:
+        rows = self._db.tuples(
+            "SELECT question, body, max(review) FROM answers WHERE contract = ? AND review <= ?"
+            " GROUP BY question",
+            contract,
+            review,
+        )
+        return {question: Answer.model_validate_json(body) for question, body, _ in rows}
+
     def _load(self, row: Row) -> SavedReview:
-        answers = self._db.rows("SELECT * FROM answers WHERE review = ? ORDER BY rowid", row["id"])
+        fingerprints = json.loads(row["fingerprints"])
+        answers = self._answers(row["contract"], row["id"])
         return SavedReview(
             contract=row["contract"],
             workflow=row["workflow"],
-            answers=tuple(Answer.model_validate_json(answer["body"]) for answer in answers),
-            fingerprints={answer["question"]: answer["fingerprint"] for answer in answers},
+            answers=tuple(answers[id] for id in fingerprints if id in answers),
+            fingerprints={id: each for id, each in fingerprints.items() if id in answers},
             usage=Usage.model_validate_json(row["usage"]),
             moves=MOVES.validate_json(row["moves"]),
         )
+
+
+def _body(answer: Answer) -> str:
+    return answer.model_dump_json(exclude={"position"})
 
 
 def check_answers(contract: Contract, answers: Sequence[Answer]) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from corrigenda.memory.batches import Batches
 from corrigenda.memory.cases import Cases
 from corrigenda.memory.contracts import Contracts
 from corrigenda.memory.database import Database
@@ -11,6 +12,7 @@ from corrigenda.memory.lock import UNKNOWN
 from corrigenda.memory.originals import Originals
 from corrigenda.memory.redlines import Redlines
 from corrigenda.memory.reviews import Reviews
+from corrigenda.memory.search import Search
 from corrigenda.memory.workflows import Workflows
 
 
@@ -53,4 +55,6 @@ class Store:
         self.cases = Cases(self.db, self.contracts)
         self.workflows = Workflows(self.db)
         self.events = Events(self.db)
+        self.batches = Batches(self.db)
+        self.search = Search(self.db)
         self.cache = StoredCache(self.db)

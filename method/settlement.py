@@ -34,7 +34,8 @@ def settle(plan: Plan, question: str, kept: Collection[int], losing: Collection[
 def settlements(store: Store) -> list[Settlement]:
     """Those that can still be undone, oldest first."""
     settled = [(event, done) for event, done in store.events.deeds() if done.kind == "settled"]
-    standing = {case.id: case for case in store.cases.in_force()} if settled else {}
+    added = (id for _, done in settled for id in done.added)
+    standing = {case.id: case for case in store.cases.some(added, in_force=True)}
     return [
         Settlement(event.id, done, copies)
         for event, done in settled

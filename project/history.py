@@ -11,11 +11,13 @@ from corrigenda.project.workspace import Workspace
 
 def confirmations(ws: Workspace, cases: Iterable[Case]) -> list[Confirmation]:
     asked = {question.id: question for question in ws.playbook.questions}
-    names, standings = ws.store.contracts.names(), ws.store.cases.standings()
+    cases = list(cases)
+    ids, contracts = [case.id for case in cases], {case.contract for case in cases}
+    names, standings = ws.store.contracts.names(contracts), ws.store.cases.standings_of(ids)
     seconding: dict[int, list[Case]] = defaultdict(list)
-    for case in ws.store.cases.seconding():
+    for case in ws.store.cases.seconding_on(contracts):
         seconding[case.first].append(case)
-    withdrawals = _withdrawals(ws, seconding)
+    withdrawals = _withdrawals(ws, ids, seconding)
 
     def shown(case: Case) -> Confirmation:
         question = asked.get(case.question)
@@ -36,9 +38,9 @@ def confirmations(ws: Workspace, cases: Iterable[Case]) -> list[Confirmation]:
     return list(map(shown, cases))
 
 
-def _withdrawals(ws: Workspace, seconding: dict[int, list[Case]]) -> dict[int, str]:
+def _withdrawals(ws: Workspace, ids: list[int], seconding: dict[int, list[Case]]) -> dict[int, str]:
     """Why each case no longer stands. One that seconds another stands as long as that does."""
-    why = {id: row["why"] for id, row in ws.store.cases.withdrawals().items()}
+    why = {id: row["why"] for id, row in ws.store.cases.withdrawals(ids).items()}
     for first, cases in seconding.items():
         standing = ws.store.cases.in_force(contract=cases[0].contract, question=cases[0].question)
         for case in cases:
@@ -67,15 +69,17 @@ def conflict_of(ws: Workspace, case: int) -> Conflict | None:
 
 
 def _disputes(ws: Workspace) -> tuple[dict[int, Case], list[int], dict[int, set[int]]]:
-    """The cases that are tests, those that raised a conflict, and who stands against each."""
+    """The disputed cases, those that raised a conflict, and who stands against each."""
     asked = {question.id: question for question in ws.playbook.questions}
+    standings = ws.store.cases.disputed()
+    ids = {each for id, standing in standings.items() for each in (id, *standing.against)}
     cases = {
         case.id: case
-        for case in ws.store.cases.in_force()
+        for case in ws.store.cases.some(ids, in_force=True)
         if case.question in asked and case.fits(asked[case.question])
     }
     raised, opposed = set(), defaultdict(set)
-    for id, standing in ws.store.cases.standings().items():
+    for id, standing in standings.items():
         for other in standing.against:
             if id in cases and other in cases:
                 raised.add(id)

@@ -15,37 +15,68 @@ from corrigenda.workflows.differences import describe_new, playbook_edits
 def log(ws: Workspace, *, approvals: bool = False) -> list[LogEntry]:
     """Oldest first. An approval that nothing has touched is listed only with `approvals`."""
     with ws.store.db.transaction(write=False):
-        book = _Book(ws, approvals)
-        return list(filter(None, map(book.entry, ws.store.events.all())))
+        return Log(ws, approvals)[:][::-1]
+
+
+class Log:
+    """The entries, newest first. Only those of a slice are read."""
+
+    def __init__(self, ws: Workspace, approvals: bool = False) -> None:
+        store, self._ws = ws.store, ws
+        with store.db.transaction(write=False):
+            self._changes = {change.number: change for change in store.workflows.changes()}
+            self._settlements = {settlement.id for settlement in settlements(store)}
+            deeds = store.events.deeds()
+            stored = store.cases.stored(
+                id for _, d in deeds for id in (*d.withdrawn, *d.restored, *d.added)
+            )
+            told_elsewhere = store.cases.copies() | {c.case or 0 for c in self._changes.values()}
+            ids = store.events.told(
+                self._changes.keys() - {deed.change or 0 for _, deed in deeds},
+                (store.cases.told(approvals=approvals) | stored) - told_elsewhere,
+            )
+        ids += [
+            event.id
+            for event, d in deeds
+            if stored & {*d.withdrawn, *d.restored} or d.change or d.kind == "settled"
+        ]
+        self._ids = sorted(ids, reverse=True)
+
+    def __len__(self) -> int:
+        return len(self._ids)
+
+    def __getitem__(self, part: slice) -> list[LogEntry]:
+        with self._ws.store.db.transaction(write=False):
+            events = self._ws.store.events.some(self._ids[part])[::-1]
+            book = _Book(self._ws, events, self._changes, self._settlements)
+            return list(filter(None, map(book.entry, events)))
 
 
 class _Book:
-    """All that the entries refer to, read once."""
+    """All that some entries refer to, read once."""
 
-    def __init__(self, ws: Workspace, approvals: bool) -> None:
+    def __init__(
+        self, ws: Workspace, events: list[Event], changes: dict[int, Change], open: set[int]
+    ) -> None:
         store = ws.store
-        self._ws, self._approvals = ws, approvals
+        self._ws, self._changes, self._settlements = ws, changes, open
         self._numbers = {question.id: question.number for question in ws.playbook.questions}
-        self._names, self._sides = store.contracts.names(), store.events.sides()
-        cases = store.cases.all()
-        self._cases = {each.case: each for each in confirmations(ws, cases)}
-        self._changes = {change.number: change for change in store.workflows.changes()}
+        self._sides = store.events.sides(e.subject for e in events if e.kind == "side")
+        self._names = store.contracts.names(contract for contract, _ in self._sides.values())
+        ids = {e.subject for e in events if e.kind == "case"}
+        ids |= {changes[e.subject].case or 0 for e in events if e.kind == "change"}
+        ids |= {id for e in events if e.deed for id in (*e.deed.withdrawn, *e.deed.restored)}
+        self._cases = {each.case: each for each in confirmations(ws, store.cases.some(ids))}
         self._in_force = {change.number for change in store.workflows.in_force()}
-        self._settlements = {settlement.id for settlement in settlements(store)}
-        deeds = [deed for _, deed in store.events.deeds()]
-        self._changes_in_deeds = {deed.change for deed in deeds}
-        self._touched = {id for d in deeds for id in (*d.withdrawn, *d.restored, *d.added)}
-        self._told_elsewhere = {change.case for change in self._changes.values()}
-        self._told_elsewhere |= {case.id for case in cases if case.copy_of}
 
     def entry(self, event: Event) -> LogEntry | None:
         if event.deed:
             return self._deed(event, event.deed)
-        if event.kind == "change" and event.subject not in self._changes_in_deeds:
+        if event.kind == "change":
             return self._change(self._changes[event.subject])
-        if event.kind == "case" and event.subject not in self._told_elsewhere:
+        if event.kind == "case":
             return self._case(self._cases.get(event.subject))
-        return self._side(event) if event.kind == "side" else None
+        return self._side(event)
 
     def _change(self, change: Change) -> LogEntry:
         case = self._cases.get(change.case or 0)
@@ -69,9 +100,6 @@ class _Book:
     def _case(self, case: Confirmation | None) -> LogEntry | None:
         if case is None:
             return None
-        plain = case.kind == "approval" and not case.seconds and case.case not in self._touched
-        if plain and not self._approvals:
-            return None
         return LogEntry(
             change=None,
             kind=case.kind,
@@ -82,10 +110,8 @@ class _Book:
             confirmation=case,
         )
 
-    def _deed(self, event: Event, deed: Deed) -> LogEntry | None:
+    def _deed(self, event: Event, deed: Deed) -> LogEntry:
         withdrawn, restored = self._known(deed.withdrawn), self._known(deed.restored)
-        if not (withdrawn or restored or deed.change or deed.kind == "settled"):
-            return None
         change = self._changes.get(deed.change or 0)
         return LogEntry(
             change=deed.change,

@@ -12,7 +12,7 @@ def reader_change(store: Store, workflow: Workflow, reader: BaseReader) -> Reade
         message = f"The reader is {reader.name} already."
         return ReaderChange(before=reader.name, after=reader.name, message=message)
     asked = workflow.fingerprints
-    reviews = len({cell["contract"] for cell in store.reviews.cells()})
+    reviews = store.reviews.count()
     idle = sum(not reader.accepts(lesson) for id in asked for lesson in workflow.learned(id))
     cases = sum(case.teaches and case.question in asked for case in store.cases.in_force())
     return ReaderChange(

@@ -243,3 +243,5 @@ class GridRow(_GridRow):
     verdict: Verdict | None = None
     added: str = ""
     """When the contract was stored."""
+    nth: int = 1
+    """Its place among the contracts that came under the very same name."""

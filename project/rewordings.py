@@ -43,10 +43,9 @@ def rewordings(ws: Workspace) -> list[Rewording]:
     asked = {question.id: question for question in ws.playbook.questions}
     outdated = [
         case
-        for case in ws.store.cases.in_force()
-        if (question := asked.get(case.question))
-        and case.could_fit(question)
-        and not case.fits(question)
+        for question in asked.values()
+        for case in ws.store.cases.worded_otherwise(question.id, question.wording)
+        if case.could_fit(question) and not case.fits(question)
     ]
     if not outdated:
         return []

@@ -37,21 +37,24 @@ class Versions(Record):
 
 def find_versions(ws: Workspace, source: Source) -> Versions:
     """An id or a `Contract` means one text. A file means all that were stored from its path."""
-    names, name, text = ws.store.contracts.names(), name_of(source), None
-    if isinstance(source, str) and source in names:
+    contracts, name, text = ws.store.contracts, name_of(source), None
+    if isinstance(source, str) and contracts.names([source]):
         text, own = source, set()
     else:
         with suppress(DocumentError):  # It may have been damaged or deleted since.
-            text = locate(ws.store.contracts, source).id
-        own = set() if isinstance(source, Contract) else _named(ws, source, names)
-    own |= names.keys() & {text}
-    called = {Path(each).name for each in (name, *(names[id] for id in own))}
+            text = locate(contracts, source).id
+        own = set() if isinstance(source, Contract) else _named(ws, source)
+    own |= contracts.names([text] if text else []).keys()
+    had = (renaming.was for id in own for renaming in contracts.renamings(id))
+    called = {Path(each).name for each in (name, *contracts.names(own).values(), *had)}
     called.discard(Contract.model_fields["name"].default)
-    alike = {id for id in names if Path(names[id]).name in called} - own
+    alike = {
+        id for each in called for id, was in contracts.ever_called(each) if Path(was).name == each
+    }
     return Versions(
-        own=tuple(version(ws, id, names[id]) for id in names if id in own),
-        namesakes=tuple(version(ws, id, names[id]) for id in names if id in alike),
-        unstored=None if text in names else text,
+        own=tuple(version(ws, *each) for each in contracts.names(own).items()),
+        namesakes=tuple(version(ws, *each) for each in contracts.names(alike - own).items()),
+        unstored=None if text in own else text,
     )
 
 
@@ -60,23 +63,25 @@ def version(ws: Workspace, id: str, name: str) -> Version:
     return Version(contract=id, file=name, at=ws.store.contracts.stored_at(id), cases=cases)
 
 
-def _named(ws: Workspace, source: Path | str | File, names: dict[str, str]) -> set[str]:
+def _named(ws: Workspace, source: Path | str | File) -> set[str]:
+    """By any name that a contract has had, so that a rename hides none from `forget`."""
     name = name_of(source)
     # What came out of an e-mail or a zip is named as if that were its folder.
     packed, base = Path(name).suffix and not _is_folder(name), Path(name).name
-    alike = {
-        id: str(path)
-        for id, each in names.items()
+    alike = [
+        (id, str(path))
+        for id, each in ws.store.contracts.ever_called(base)
         for path in (Path(each), *(Path(each).parents if packed else ()))
         if path.name == base
-    }
+    ]
     if isinstance(source, File):
-        return {id for id, each in alike.items() if Path(each) == Path(name)}
-    own = {id for id, each in alike.items() if _is_path_of(each, name, ws.folder)}
+        return {id for id, each in alike if Path(each) == Path(name)}
+    own = {id for id, each in alike if _is_path_of(each, name, ws.folder)}
     if own or name != base or os.path.lexists(name):
         return own
     # A bare name will do, as it does elsewhere, unless it stands in several folders.
-    return set(alike) if len(set(map(os.path.realpath, alike.values()))) == 1 else set()
+    folders = {os.path.realpath(each) for _, each in alike}
+    return {id for id, _ in alike} if len(folders) == 1 else set()
 
 
 def _is_folder(name: str) -> bool:

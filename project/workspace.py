@@ -30,6 +30,7 @@ from corrigenda.project.config import (
 )
 from corrigenda.project.engine import Engine
 from corrigenda.project.experience import Experiences
+from corrigenda.project.grid.overview import Overview
 from corrigenda.project.memos import drop_memos
 from corrigenda.project.reader_change import reader_change
 from corrigenda.verifier.support import SupportModel, choose_support_model
@@ -94,6 +95,7 @@ class Workspace:
         self._erasures = self.store.contracts.erasures()
         self._engine: tuple[object, Engine] | None = None
         self.ledger = Ledger(self.store, lambda: self.config.we_are)
+        self.overview = Overview(self.store)
         self._playbook = lru_cache(1)(parse_playbook)
         self._config: tuple[str, Config] | None = None
 

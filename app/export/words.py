@@ -1,8 +1,8 @@
 """How answers are worded for lawyers, alike in every export and on the desk."""
 
-import re
-
 from corrigenda.core.answers import KindName, Label, Quote, Review, Value
+from corrigenda.core.names import folder_name as folder_name
+from corrigenda.core.names import short_name as short_name
 from corrigenda.core.values import in_words
 from corrigenda.export.reading import ShownQuote
 
@@ -37,17 +37,6 @@ def answer_words(
 ) -> str:
     words = in_words(answer, kind, value)
     return words.capitalize() if value is None else words
-
-
-def short_name(name: str) -> str:
-    """A contract may be named by a path, from any system. This is the file's own name."""
-    return re.split(r"[/\\]", name)[-1] or name
-
-
-def folder_name(name: str) -> str:
-    """The folder that held the file, which tells two files of one name apart."""
-    *folders, _ = re.split(r"[/\\]", name)
-    return folders[-1].strip(".") if folders else ""
 
 
 def place(quote: Quote) -> str:

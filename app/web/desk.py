@@ -49,6 +49,10 @@ class Desk:
             return by
         raise CorrigendaError("This desk is shared, so give your name. It is kept with the change.")
 
+    def signature_if_any(self, name: str | None) -> str:
+        """For routes that were released without `by`. None must borrow the server's login."""
+        return reviewer(name, shared=self.token is not None) or "an unnamed caller of the API"
+
     def about(self) -> About:
         workflow = self.project.workflow()
         return About(

@@ -44,6 +44,7 @@ def templates() -> Environment:
         "answer": words.answer_words,
         "counted": words.count,
         "day": day,
+        "folder": words.folder_name,
         "moment": lambda at: f"{day(at)}, {datetime.fromisoformat(at):%H:%M} UTC",
         "percent": percent,
         "place": words.place,

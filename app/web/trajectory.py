@@ -3,11 +3,10 @@
 Silence is not approval, so an answer that nobody checked counts for nothing either way.
 """
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 from corrigenda.core.base import Record
-from corrigenda.project.results import Confirmation
+from corrigenda.project.grid.sheet import Checked
 
 MOST_STAGES = 12
 FEWEST_ANSWERS = 10
@@ -24,30 +23,23 @@ class Stage(Record):
     corrected: int
 
 
-def trajectory(cases: Sequence[Confirmation]) -> list[Stage]:
-    """`cases` are those in force: what was retracted, undone or superseded is no finding."""
-    by_contract: dict[str, list[Confirmation]] = defaultdict(list)
-    for case in sorted(cases, key=lambda case: case.at):
-        by_contract[case.contract].append(case)
-    least = max(FEWEST_ANSWERS, len(cases) / MOST_STAGES)
+def trajectory(contracts: Sequence[Checked]) -> list[Stage]:
+    """Of the cases in force: what was retracted, undone or superseded is no finding."""
+    left = sum(contract.answers for contract in contracts)
+    least = max(FEWEST_ANSWERS, left / MOST_STAGES)
     stages: list[Stage] = []
-    run: list[list[Confirmation]] = []
-    left = len(cases)
-    for position, contract in enumerate(by_contract.values(), 1):
-        run.append(contract)
-        left -= len(contract)
-        if not left or min(sum(map(len, run)), 2 * left) >= least:
-            stages.append(_stage(run, last=position))
-            run = []
+    ordered, start, checked = sorted(contracts), 0, 0
+    for position, contract in enumerate(ordered, 1):
+        checked, left = checked + contract.answers, left - contract.answers
+        if not left or min(checked, 2 * left) >= least:
+            stages.append(
+                Stage(
+                    first=start + 1,
+                    last=position,
+                    since=ordered[start].since,
+                    checked=checked,
+                    corrected=sum(each.corrected for each in ordered[start:position]),
+                )
+            )
+            start, checked = position, 0
     return stages
-
-
-def _stage(run: Sequence[Sequence[Confirmation]], *, last: int) -> Stage:
-    checked = [case for contract in run for case in contract]
-    return Stage(
-        first=last - len(run) + 1,
-        last=last,
-        since=checked[0].at,
-        checked=len(checked),
-        corrected=sum(case.kind == "correction" for case in checked),
-    )

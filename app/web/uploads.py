@@ -1,7 +1,9 @@
 """Taking in uploaded files. They stay in memory, so that `forget` leaves no copy on disk."""
 
+import re
 import sys
 from collections.abc import AsyncIterator
+from itertools import chain
 from typing import Annotated
 
 from fastapi import Depends, Request
@@ -11,11 +13,17 @@ from starlette.formparsers import MultiPartException, MultiPartParser
 from corrigenda.core.answers import Failure
 from corrigenda.core.base import Record
 from corrigenda.core.errors import CorrigendaError, DocumentError
-from corrigenda.export.words import short_name
+from corrigenda.core.names import uploaded_name
+from corrigenda.memory.batches import BatchFile, Fate
 from corrigenda.project.sources import File
 from corrigenda.web.desk import Desk
 
 MAX_FILES = 200
+UNSENT = {
+    "too_large": "is larger than {} MB. Split or compress it.",
+    "passed_over": "is of a type that is not read, so it was passed over.",
+    "unsent": "could not be sent. Try it again.",
+}
 
 
 class Upload(Record):
@@ -45,23 +53,43 @@ async def _parse(request: Request) -> AsyncIterator[FormData]:
 UploadForm = Annotated[FormData, Depends(_parse)]
 
 
-def take_in(desk: Desk, form: FormData) -> list[Upload | Failure]:
-    """Store each file and queue its review. One bad file costs only itself."""
+def take_in(desk: Desk, form: FormData, by: str) -> tuple[int, list[Upload | Failure]]:
+    """Store each file, queue its review, and record both in a batch, whose number is returned.
+
+    One bad file costs only itself. A browser sends a folder one file to a request, so `batch`
+    names a batch to add to, and the fields of `UNSENT` name the files that it held back.
+    """
     files = [
         f for _, f in form.multi_items() if isinstance(f, UploadFile) and (f.filename or f.size)
     ]
-    if not files:
-        raise CorrigendaError("No file was sent. Choose at least one contract.")
-    sent = (File(short_name(f.filename or "contract")[-200:], f.file.read()) for f in files)
-    found = (member for file in sent for member in desk.project.members(file))
-    return [
-        _take(desk, each) if isinstance(each, File) else each
-        for each in found
-        if isinstance(each, File | Failure)
+    unsent = [
+        Failure(file=name, error=f"{name} {why.format(desk.max_upload_mb)}")
+        for field, why in UNSENT.items()
+        for name in (uploaded_name(x) for x in form.getlist(field) if isinstance(x, str))
     ]
+    if not (files or unsent):
+        raise CorrigendaError("No file was sent. Choose at least one contract.")
+    batch = _batch(desk, str(form.get("batch", "")), by)
+    sent = (File(uploaded_name(f.filename or "contract"), f.file.read()) for f in files)
+    taken: list[Upload | Failure] = []
+    for each in chain(unsent, (member for file in sent for member in desk.project.members(file))):
+        if isinstance(each, File | Failure):
+            taken.append(one := _take(desk, each, by) if isinstance(each, File) else each)
+            desk.project.batches.add(batch, [_record(one)])
+            if isinstance(one, Upload):
+                desk.worker.review([one.contract])
+    return batch, taken
 
 
-def _take(desk: Desk, sent: File) -> Upload | Failure:
+def _batch(desk: Desk, number: str, by: str) -> int:
+    batches = desk.project.batches
+    named = batches.get(int(number)) if re.fullmatch(r"[0-9]{1,9}", number) else None
+    if named and (named.kind, named.by, named.dismissed) == ("upload", by, False):
+        return named.batch
+    return batches.begin("upload", by=by)
+
+
+def _take(desk: Desk, sent: File, by: str) -> Upload | Failure:
     name = sent.name
     try:
         contract = desk.project.read(sent)
@@ -69,5 +97,11 @@ def _take(desk: Desk, sent: File) -> Upload | Failure:
         return Failure(file=name, error=str(error))
     known = desk.project.stored(contract)
     stored = desk.project.add(contract, original=sent)
-    desk.worker.review([stored.id])
-    return Upload(file=name, contract=stored.id, known_as=known and short_name(known.name))
+    return Upload(file=name, contract=stored.id, known_as=known and uploaded_name(known.name))
+
+
+def _record(taken: Upload | Failure) -> BatchFile:
+    if isinstance(taken, Failure):
+        return BatchFile(file=taken.file, fate="refused", error=taken.error)
+    fate: Fate = "known" if taken.known_as else "waiting"
+    return BatchFile(file=taken.file, contract=taken.contract, fate=fate)

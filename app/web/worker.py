@@ -7,15 +7,17 @@ import logging
 import threading
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from corrigenda.core.answers import Failure, Move
 from corrigenda.core.base import Record
-from corrigenda.core.errors import CorrigendaError, ModelError
+from corrigenda.core.errors import CorrigendaError, ModelError, StoreError
 from corrigenda.export.words import short_name
+from corrigenda.memory.batches import BatchFile
 from corrigenda.project.api import Project
 
 log = logging.getLogger("corrigenda")
+RETESTING = "Earlier corrections"
 SAME_BATCH_SECONDS = 30
 GIVE_UP_AFTER = 3
 """Model failures in a row. The endpoint is down, and each further try would wait to time out."""
@@ -30,6 +32,8 @@ class Progress(Record):
     current: str | None
     failures: tuple[Failure, ...]
     moves: tuple[Move, ...]
+    stopped: int = 0
+    """How many were called off. `done` counts the failures too, and `total` leaves these out."""
 
 
 class Worker:
@@ -39,13 +43,14 @@ class Worker:
         self._thread: threading.Thread | None = None
         self._waiting: dict[str, None] = {}
         self._relearn_by: str | None = None
+        self._stopped_by: str | None = None
         self._current: str | None = None
         self._name: str | None = None
         self._ended = 0.0
         self._reset()
 
     def _reset(self) -> None:
-        self._done = self._model_failures = 0
+        self._done = self._stopped = self._model_failures = 0
         self._failures: dict[str, Failure] = {}
         self._moves: list[Move] = []
 
@@ -75,24 +80,33 @@ class Worker:
                 current=None if self._current in gone else self._name,
                 failures=tuple(self._failures.values()),
                 moves=tuple(self._moves),
+                stopped=self._stopped,
             )
 
-    def dismiss(self) -> None:
+    def failure(self, id: str) -> Failure | None:
         with self._state:
-            if self._thread is None:
-                self._reset()
+            return self._failures.get(id)
 
-    def stop(self) -> None:
+    def stop(self, by: str | None = None) -> None:
         """Drop what is waiting, and let the present review finish."""
         with self._state:
-            self._waiting, self._relearn_by = {}, None
+            self._relearn_by, self._stopped_by = None, by
+            self._call_off(by)
             self._state.wait_for(lambda: self._thread is None)
+
+    def _call_off(self, by: str | None) -> None:
+        dropped, self._waiting = self._waiting.keys() - {self._current}, {}
+        self._stopped += len(dropped)
+        if dropped:
+            with suppress(StoreError):  # Unmarked, they are still shown as not reviewed.
+                self._project.batches.stop(dropped, by=by)
 
     def drop_forgotten(self) -> set[str]:
         """Keep nothing of the contracts that any process has forgotten. Returns their ids."""
         gone = self._project.forgotten()
         with self._state:
-            self._waiting = {id: None for id in self._waiting if id not in gone}
+            for id in gone:
+                self._waiting.pop(id, None)
             self._failures = {id: each for id, each in self._failures.items() if id not in gone}
             self._moves = [move for move in self._moves if move.contract not in gone]
         return gone
@@ -124,21 +138,30 @@ class Worker:
 
     def _catch_up(self, by: str) -> None:
         outdated: list[str] = []
-        self._name = "Earlier corrections"
+        batches, self._name = self._project.batches, RETESTING
         with self._reporting(""):
-            self._project.relearn(by=by)
-            outdated = self._project.outdated()
+            batch = batches.begin("refresh", by=by)
+            try:
+                self._project.relearn(by=by)
+                outdated = self._project.outdated()
+            except CorrigendaError as error:
+                batches.add(batch, [BatchFile(file=RETESTING, fate="failed", error=str(error))])
+                raise
+            batches.add(batch, (BatchFile(file="", contract=id, fate="waiting") for id in outdated))
         with self._state:
-            if self._relearn_by is not None:  # Else it was stopped meanwhile.
-                self._waiting |= dict.fromkeys(outdated)
+            self._waiting |= dict.fromkeys(outdated)
+            if self._relearn_by is None:  # It was stopped meanwhile.
+                self._call_off(self._stopped_by)
             self._relearn_by = None
 
     def _review(self, id: str) -> None:
         with self._reporting(id):
             self._name = short_name(self._project.contract(id).name)
             review = self._project.review(id)  # By id, which cannot store a forgotten one again.
+            moves = () if review.reused else review.moves
+            self._project.batches.finish(id, moves=moves)
             with self._state:
-                self._moves += () if review.reused else review.moves
+                self._moves += moves
                 self._failures.pop(id, None)
                 self._model_failures = 0
         with self._state:
@@ -157,6 +180,8 @@ class Worker:
             with self._state:
                 self._model_failures += isinstance(error, ModelError)
                 if self._model_failures >= GIVE_UP_AFTER and self._waiting:
-                    self._waiting = {}
+                    self._call_off(None)
                     problem += " The rest were not tried; refresh when this is mended."
                 self._failures[id] = Failure(file=self._name or id, error=problem)
+            with suppress(StoreError):  # The store may be what failed.
+                self._project.batches.finish(id, error=problem)

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from corrigenda.core.answers import Failure, Quote
 from corrigenda.core.contract import Contract
+from corrigenda.core.errors import ProjectError
 from corrigenda.core.facsimile import Box
+from corrigenda.core.names import renamed
 from corrigenda.core.parties import Party, find_parties
+from corrigenda.memory.contracts import Renaming
 from corrigenda.memory.originals import Original
 from corrigenda.project import (
     attachments,
@@ -20,9 +22,6 @@ from corrigenda.project.api.base import Base
 from corrigenda.project.authors import author
 from corrigenda.project.sources import File, Source, stored_copy
 from corrigenda.project.versions import Versions, find_versions
-
-if TYPE_CHECKING:
-    pass
 
 
 class Contracts(Base):
@@ -74,6 +73,21 @@ class Contracts(Base):
         """Say which party we are in this contract. That outdates its answers about us."""
         names = [we_are] if isinstance(we_are, str) else we_are
         return sides.set_side(self.workspace, self.read(source), names, by=author(by))
+
+    def rename(
+        self, source: Source, name: str, *, folder: str | None = None, by: str | None = None
+    ) -> Contract:
+        """Call a stored contract something else. Without a `folder` it stays in its own."""
+        given = self.read(source)
+        if (contract := self.stored(given)) is None:
+            raise ProjectError(f"{given.name} is not in this project, so nothing was renamed.")
+        name = renamed(contract.name, name, folder)
+        self.workspace.store.contracts.rename(contract.id, name, by=author(by))
+        return self.contract(contract.id)
+
+    def renamings(self, source: Source) -> list[Renaming]:
+        """What a contract was called before, and who changed that, oldest first."""
+        return self.workspace.store.contracts.renamings(self.read(source).id)
 
     def versions(self, source: Source) -> Versions:
         """What `forget` would erase, and the contracts of the same file name that it would keep."""

@@ -1,21 +1,20 @@
 """Views over every contract."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 
 from corrigenda.core.answers import Review
-from corrigenda.project import (
-    reviews,
-    submissions,
-)
+from corrigenda.memory.batches import Batches
+from corrigenda.memory.search import Excerpt
+from corrigenda.project import reviews, submissions
 from corrigenda.project.api.base import Base
-from corrigenda.project.grid import grid
-from corrigenda.project.results import (
-    GridRow,
-)
-
-if TYPE_CHECKING:
-    pass
+from corrigenda.project.grid.filters import Filters
+from corrigenda.project.grid.queue import HELD_BACK, Queued, rank
+from corrigenda.project.grid.rows import entries
+from corrigenda.project.grid.sheet import Checked, Sheet, Totals
+from corrigenda.project.log import Log
+from corrigenda.project.results import GridRow
+from corrigenda.workflows.workflow import Workflow
 
 
 class Overview(Base):
@@ -26,15 +25,65 @@ class Overview(Base):
             if row.cells:
                 yield reviews.show(self.workspace, workflow, self.contract(row.contract))
 
-    def grid(self) -> list[GridRow]:
-        return grid(self.workspace)
+    def grid(self, ids: Sequence[str] | None = None) -> list[GridRow]:
+        """Every contract's answers, oldest first; or those of the stored `ids`, in their order."""
+        found = entries(self.workspace.store, self.workspace.current(), self.config.we_are, ids)
+        return [found[id].row for id in (found if ids is None else ids) if id in found]
+
+    def find(self, filters: Filters | None = None) -> list[str]:
+        """The ids of the contracts that meet the filters. Unless they sort, newest first."""
+        filters = filters or Filters()
+        with self._sheet() as (sheet, workflow):
+            words = filters.text.strip()
+            hits = self.workspace.store.search.positions(words) if words else None
+            return sheet.find(workflow, filters, hits)
+
+    def excerpts(self, words: str, ids: Collection[str]) -> dict[str, Excerpt]:
+        """Where the words that `find` looked for stand, in each of these contracts."""
+        return self.workspace.store.search.excerpts(words, ids) if words.strip() else {}
+
+    def totals(self) -> Totals:
+        with self._sheet() as (sheet, workflow):
+            return sheet.totals(workflow)
 
     def outdated(self) -> list[str]:
         """The ids of the contracts that `refresh` would review."""
-        count = len(self.playbook.questions)
-        ids = [
-            row.contract
-            for row in self.grid()
-            if len(row.cells) < count or any(cell.outdated for cell in row.cells.values())
-        ]
+        with self._sheet() as (sheet, workflow):
+            ids = sheet.behind(workflow)
         return submissions.ours_to_refresh(self.workspace, ids)
+
+    def queue(self) -> list[Queued]:
+        """The answers that wait for a lawyer: the blocked ones, and then the least sure."""
+        with self._sheet() as (sheet, _):
+            return sheet.queue.items.copy()
+
+    def place_in_queue(self, contract: str, question: int) -> Queued | None:
+        """Where an answer stands in `queue`, or stood until it was confirmed."""
+        store, numbers = self.workspace.store, {q.id: q.number for q in self.playbook.questions}
+        with store.db.transaction(write=False):
+            listed, cells = store.contracts.listed([contract]), store.reviews.cells([contract])
+        for _, id, _, status, confidence, *_ in cells:
+            if numbers.get(id) == question and status in HELD_BACK:
+                position = listed[contract].position
+                return Queued(rank(status, confidence), position, question, contract)
+        return None
+
+    def checked(self) -> list[Checked]:
+        """For each contract that lawyers have checked: since when, how much, and what was wrong."""
+        with self._sheet() as (sheet, _):
+            return list(sheet.checked.values())
+
+    def latest(self) -> Log:
+        """`log`, newest first, for reading a slice at a time."""
+        return Log(self.workspace)
+
+    @property
+    def batches(self) -> Batches:
+        """The record of the desk's uploads and refreshes."""
+        return self.workspace.store.batches
+
+    @contextmanager
+    def _sheet(self) -> Iterator[tuple[Sheet, Workflow]]:
+        workflow = self.workspace.current()
+        with self.workspace.overview.sheet(workflow, self.config.we_are) as sheet:
+            yield sheet, workflow

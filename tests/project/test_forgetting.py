@@ -219,8 +219,8 @@ def test_every_table_is_known_to_go_with_a_contract(scripted):
         links = db.rows("SELECT * FROM pragma_foreign_key_list(?)", table["name"])
         if not any((x["table"], x["on_delete"]) == ("contracts", "CASCADE") for x in links):
             beyond.add(table["name"])
-    emptied_by_forget = {"contracts", "lessons", "cache"}
-    wordless = {"workflows", "tombstones", "events"}
+    emptied_by_forget = {"contracts", "lessons", "cache", "search", "search_data", "search_idx"}
+    wordless = {"workflows", "tombstones", "events", "batches", "search_config", "search_docsize"}
     assert {name for name in beyond if "sqlite_" not in name} == emptied_by_forget | wordless
 
 

@@ -5,6 +5,7 @@ from fastapi.security import HTTPBearer
 
 from corrigenda.core.base import Record
 from corrigenda.web.api import (
+    batches,
     checking,
     contracts,
     corrections,
@@ -25,5 +26,5 @@ router = APIRouter(
     dependencies=[Depends(HTTPBearer(auto_error=False, description="The desk's token, if set."))],
     responses={"4XX": {"model": Problem, "description": "What is wrong, and what to do."}},
 )
-for module in (contracts, exports, originals, redlines, corrections, learning, checking):
+for module in (contracts, batches, exports, originals, redlines, corrections, learning, checking):
     router.include_router(module.router)

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Query, Response
 
 from corrigenda.core.answers import (
     Failure,
@@ -16,11 +16,12 @@ from corrigenda.core.answers import (
 )
 from corrigenda.core.base import Record
 from corrigenda.core.contract import Contract
-from corrigenda.export.words import short_name
+from corrigenda.core.names import folder_name, short_name
 from corrigenda.project.forgetting import Forgotten
 from corrigenda.web import grid
 from corrigenda.web.api.base import Body, By, Text
 from corrigenda.web.desk import About, OpenDesk
+from corrigenda.web.paging import Page, Paging, paged
 from corrigenda.web.uploads import Upload, UploadForm, take_in
 from corrigenda.web.worker import Progress
 
@@ -49,6 +50,10 @@ class Row(Record):
     file: str
     answers: list[Cell]
     verdict: Verdict | None = None
+    folder: str = ""
+    added: str = ""
+    excerpt: str = ""
+    """With `text`, a passage that has its words."""
 
 
 class Flagged(Cell):
@@ -60,6 +65,12 @@ class Side(Body):
     we_are: tuple[Text, ...]
 
 
+class Name(Body):
+    name: Text
+    folder: Text | None = None
+    """By default it stays in its own."""
+
+
 @router.get("/project")
 def describe_project(desk: OpenDesk) -> About:
     """The present workflow, reader and support model."""
@@ -67,28 +78,33 @@ def describe_project(desk: OpenDesk) -> About:
 
 
 @router.get("/contracts")
-def list_contracts(desk: OpenDesk, filters: Annotated[grid.Filters, Query()]) -> grid.Page[Row]:
+def list_contracts(desk: OpenDesk, filters: Annotated[grid.Filters, Query()]) -> Page[Row]:
     """The grid, newest contract first."""
-    found = grid.paged(filters.apply(desk.project.grid()), filters)
+    found = paged(desk.project.find(filters), filters.page, filters.size)
+    excerpts = desk.project.excerpts(filters.text, found.items)
     rows = [
         Row(
             contract=row.contract,
             file=short_name(row.file),
-            answers=[
-                Cell(question=n, **cell._asdict(), **vars(cell))
-                for n, cell in sorted(row.cells.items())
-            ],
+            answers=[Cell(question=n, **c._asdict(), **vars(c)) for n, c in row.cells.items()],
             verdict=row.verdict,
+            folder=folder_name(row.file),
+            added=row.added,
+            excerpt="".join(excerpts.get(row.contract, ())),
         )
-        for row in found.items
+        for row in desk.project.grid(found.items)
     ]
-    return grid.Page(rows, found.total, found.page, found.pages)
+    return Page(rows, found.total, found.page, found.pages)
 
 
 @router.post("/contracts", status_code=202, openapi_extra=MULTIPART)
-def upload_contracts(desk: OpenDesk, form: UploadForm) -> list[Upload | Failure]:
-    """Store files, and review them in the background."""
-    return take_in(desk, form)
+def upload_contracts(
+    desk: OpenDesk, form: UploadForm, response: Response, by: By = None
+) -> list[Upload | Failure]:
+    """Store files, and review them in the background. `Location` names the batch's record."""
+    batch, taken = take_in(desk, form, desk.signature_if_any(by))
+    response.headers["Location"] = f"/api/batches/{batch}"
+    return taken
 
 
 @router.get("/contracts/{id}")
@@ -111,6 +127,14 @@ def set_side(desk: OpenDesk, id: str, body: Side, by: By = None) -> Progress:
     return desk.worker.progress()
 
 
+@router.put("/contracts/{id}/name")
+def rename_contract(desk: OpenDesk, id: str, body: Name, by: By = None) -> Name:
+    """Call a contract something else."""
+    contract, signed = desk.contract(id), desk.signature(by)
+    name = desk.project.rename(contract, body.name, folder=body.folder, by=signed).name
+    return Name(name=short_name(name), folder=folder_name(name))
+
+
 @router.delete("/contracts/{id}")
 def forget_contract(
     desk: OpenDesk, id: str, by: By = None, also: Annotated[tuple[str, ...], Query()] = ()
@@ -123,20 +147,22 @@ def forget_contract(
 
 
 @router.get("/queue")
-def read_queue(desk: OpenDesk, paging: Annotated[grid.Paging, Query()]) -> grid.Page[Flagged]:
+def read_queue(desk: OpenDesk, paging: Annotated[Paging, Query()]) -> Page[Flagged]:
     """What needs review, least sure first."""
-    found = grid.paged(grid.queue(desk.project.grid()), paging)
+    found = paged(desk.project.queue(), paging.page, paging.size)
+    rows = {row.contract: row for row in desk.project.grid([x.contract for x in found.items])}
     items = [
         Flagged(
-            contract=w.contract,
-            file=short_name(w.file),
-            question=w.question,
-            **w.cell._asdict(),
-            **vars(w.cell),
+            contract=row.contract,
+            file=short_name(row.file),
+            question=item.question,
+            **cell._asdict(),
+            **vars(cell),
         )
-        for w in found.items
+        for item in found.items
+        if (row := rows.get(item.contract)) and (cell := row.cells.get(item.question))
     ]
-    return grid.Page(items, found.total, found.page, found.pages)
+    return Page(items, found.total, found.page, found.pages)
 
 
 @router.post("/refresh", status_code=202)
@@ -156,7 +182,7 @@ def read_progress(desk: OpenDesk) -> Progress:
 
 
 @router.post("/progress/stop")
-def stop_reviews(desk: OpenDesk) -> Progress:
+def stop_reviews(desk: OpenDesk, by: By = None) -> Progress:
     """Finish the present review and drop the rest, which a refresh takes up again."""
-    desk.worker.stop()
+    desk.worker.stop(desk.signature_if_any(by))
     return desk.worker.progress()

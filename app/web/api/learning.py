@@ -60,7 +60,7 @@ def describe_workflow(desk: OpenDesk) -> Described:
 @router.get("/trajectory")
 def read_trajectory(desk: OpenDesk) -> list[Stage]:
     """How often checked answers have needed correcting, over time."""
-    return trajectory(desk.project.cases())
+    return trajectory(desk.project.checked())
 
 
 @router.get("/playbook")

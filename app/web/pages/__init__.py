@@ -3,9 +3,11 @@
 from fastapi import APIRouter
 
 from corrigenda.web.pages import (
+    batches,
     checking,
     contracts,
     corrections,
+    grid,
     learning,
     playbook,
     redlines,
@@ -13,5 +15,15 @@ from corrigenda.web.pages import (
 )
 
 router = APIRouter(include_in_schema=False)
-for module in (contracts, redlines, corrections, learning, playbook, checking, session):
+for module in (
+    grid,
+    batches,
+    contracts,
+    redlines,
+    corrections,
+    learning,
+    playbook,
+    checking,
+    session,
+):
     router.include_router(module.router)

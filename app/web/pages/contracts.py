@@ -1,78 +1,35 @@
-"""The grid, the queue, and a contract beside its answers."""
+"""A contract beside its answers, its name, and erasing it."""
 
 from functools import partial
 from typing import Annotated
 
-from fastapi import APIRouter, Form, Query, Response
-from fastapi.responses import JSONResponse
+from fastapi import APIRouter, Form, Response
 
-from corrigenda.core.answers import Failure, Review
+from corrigenda.core.answers import Review
 from corrigenda.core.contract import Contract
-from corrigenda.core.documents import SUFFIXES
+from corrigenda.core.errors import ProjectError
+from corrigenda.core.names import folder_name
 from corrigenda.export.reading import for_reading
 from corrigenda.export.report import findings
 from corrigenda.export.words import count, support_models
 from corrigenda.project.originals import NEVER_KEPT, NOT_KEPT
 from corrigenda.project.sides import SideError
-from corrigenda.web import confirmations, grid, highlights
-from corrigenda.web.failures import is_api
+from corrigenda.web import confirmations, highlights
 from corrigenda.web.notices import Notice
 from corrigenda.web.pages.visit import Posting, Viewing, Visit
-from corrigenda.web.uploads import UploadForm, take_in
 
 router = APIRouter()
-Back = Annotated[str, Form()]
-
-
-@router.get("/")
-def grid_page(visit: Viewing, filters: Annotated[grid.Filters, Query()]) -> Response:
-    # Progress is read first: if it says that the work is done, the grid holds all of it.
-    progress = visit.desk.worker.progress()
-    rows, playbook = visit.project.grid(), visit.project.playbook
-    return visit.page(
-        "grid.html",
-        playbook=playbook,
-        found=grid.paged(filters.apply(rows), filters),
-        filters=filters,
-        contracts=len(rows),
-        totals=grid.totals(rows),
-        behind=grid.count_behind(rows, playbook),
-        progress=progress,
-        queued=visit.desk.worker.has,
-        suffixes=sorted(SUFFIXES),
-        max_upload_mb=visit.desk.max_upload_mb,
-    )
-
-
-@router.post("/contracts")
-def upload(visit: Viewing, form: UploadForm) -> Response:
-    visit.check(form)  # `Posting` would parse the form again, and spool it to disk.
-    problems = []
-    for taken in take_in(visit.desk, form):
-        if isinstance(taken, Failure):
-            problems.append(taken.error)
-        elif taken.known_as:
-            problems.append(f"{taken.file} is already here, as {taken.known_as}.")
-    if is_api(visit.request):
-        return JSONResponse({"problems": problems})
-    title = f"{count(len(problems), 'file')} not added"
-    return visit.go("/", Notice(title, tuple(problems), warning=True) if problems else None)
-
-
-@router.post("/refresh")
-def refresh(visit: Posting) -> Response:
-    visit.desk.worker.refresh(visit.by)
-    return visit.go("/")
+Field = Annotated[str, Form()]
 
 
 @router.post("/contracts/{id}/refresh")
-def refresh_contract(visit: Posting, id: str, back: Back = "/") -> Response:
+def refresh_contract(visit: Posting, id: str, back: Field = "/") -> Response:
     visit.desk.worker.review([visit.desk.contract(id).id], first=True)
     return visit.go(back)
 
 
 @router.post("/contracts/{id}/side")
-def set_side(visit: Posting, id: str, we_are: Annotated[str, Form()] = "") -> Response:
+def set_side(visit: Posting, id: str, we_are: Field = "") -> Response:
     try:
         visit.project.set_side(visit.desk.contract(id), we_are, by=visit.by)
     except SideError as error:
@@ -81,35 +38,27 @@ def set_side(visit: Posting, id: str, we_are: Annotated[str, Form()] = "") -> Re
     return visit.go(f"/contracts/{id}")
 
 
-@router.post("/progress/dismiss")
-def dismiss_progress(visit: Posting, back: Back = "/") -> Response:
-    visit.desk.worker.dismiss()
-    return visit.go(back)
+@router.get("/contracts/{id}/name")
+def name_page(visit: Viewing, id: str) -> Response:
+    return _name_page(visit, id)
 
 
-@router.post("/progress/stop")
-def stop_reviews(visit: Posting) -> Response:
-    visit.desk.worker.stop()
-    return visit.go("/")
+@router.post("/contracts/{id}/name")
+def rename(visit: Posting, id: str, name: Field = "", folder: Field = "") -> Response:
+    contract = visit.desk.contract(id)
+    try:
+        visit.project.rename(contract, name, folder=folder, by=visit.by)
+    except ProjectError as error:
+        return _name_page(visit, id, 400, name=name, folder=folder, problem=str(error))
+    return visit.go(f"/contracts/{id}", Notice("The name was saved."))
 
 
-@router.get("/queue")
-def queue_page(visit: Viewing, page: Annotated[int, Query(ge=1)] = 1) -> Response:
-    found = grid.paged(grid.queue(visit.project.grid()), grid.Paging(page=page, size=25))
-    ids = {item.contract for item in found.items}
-    reviews = {c.id: for_reading(c, visit.project.saved(c)) for c in map(visit.desk.contract, ids)}
-    items = [(item, reviews[item.contract].answer(item.question)) for item in found.items]
-    return visit.page("queue.html", found=found, items=items)
-
-
-@router.get("/queue/next")
-def next_in_queue(visit: Viewing, contract: str = "", q: int = 0) -> Response:
-    """The answer after this one in the queue, or the least sure if this one has left it."""
-    waiting = [(item.contract, item.question) for item in grid.queue(visit.project.grid())]
-    if (contract, q) in waiting:
-        position = waiting.index((contract, q))
-        waiting = waiting[position + 1 :] + waiting[:position]
-    return visit.go("/contracts/{}?q={}".format(*waiting[0]) if waiting else "/queue")
+def _name_page(visit: Visit, id: str, status: int = 200, **typed: str) -> Response:
+    contract = visit.desk.contract(id)
+    [row] = visit.project.grid([id])
+    shown = {"name": contract.name, "folder": folder_name(row.file), "problem": "", **typed}
+    renamings = visit.project.renamings(contract)
+    return visit.page("name.html", status, row=row, renamings=renamings, **shown)
 
 
 @router.get("/contracts/{id}")
@@ -135,9 +84,8 @@ def contract_page(visit: Viewing, id: str, q: int = 0, view: str = "") -> Respon
         no_original=NOT_KEPT if visit.project.config.keep_originals else NEVER_KEPT,
         chosen=q,
         busy=busy,
-        failures=[
-            f.error for f in visit.desk.worker.progress().failures if f.file == contract.name
-        ],
+        failure=visit.desk.worker.failure(id),
+        row=visit.project.grid([id])[0],
         lines=highlights.lines(contract, answers),
         spaced=highlights.is_spaced(contract),
         stamp=partial(confirmations.stamp, answers),

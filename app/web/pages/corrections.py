@@ -9,11 +9,11 @@ from corrigenda.core.answers import Label
 from corrigenda.core.cases import Correction
 from corrigenda.core.errors import CorrectionError
 from corrigenda.export.words import count, short_name
+from corrigenda.project.grid.filters import Blank
 from corrigenda.project.previews import Proposed, Tested
 from corrigenda.project.results import Withdrawal
 from corrigenda.web import confirmations
 from corrigenda.web.failures import StaleError
-from corrigenda.web.grid import Blank
 from corrigenda.web.jinja import OUTCOMES
 from corrigenda.web.notices import Notice
 from corrigenda.web.pages.visit import Posting, Typed, Viewing, Visit

@@ -1,12 +1,10 @@
 """What the project has learned."""
 
-from typing import Annotated
+from fastapi import APIRouter, Response
 
-from fastapi import APIRouter, Query, Response
-
-from corrigenda.web import grid
 from corrigenda.web.pages.corrections import withdrawn
 from corrigenda.web.pages.visit import Posting, Viewing
+from corrigenda.web.paging import PageNumber, nearest_page
 from corrigenda.web.trajectory import trajectory
 from corrigenda.workflows.ask import RETRIES
 from corrigenda.workflows.lessons import Step, of_kind
@@ -15,13 +13,13 @@ router = APIRouter()
 
 
 @router.get("/learned")
-def learned_page(visit: Viewing, page: Annotated[int, Query(ge=1)] = 1) -> Response:
+def learned_page(visit: Viewing, page: PageNumber = 1) -> Response:
     workflow = visit.project.workflow()
     lessons = [(q, workflow.learned(q.id)) for q in workflow.playbook.questions]
     return visit.page(
         "learned.html",
-        found=grid.paged(visit.project.log()[::-1], grid.Paging(page=page, size=20)),
-        stages=trajectory(visit.project.cases()),
+        found=nearest_page(visit.project.latest(), page, 20),
+        stages=trajectory(visit.project.checked()),
         steps=[(q, step) for q, learned in lessons for step in of_kind(learned, Step)],
         reading=[(q, x) for q, learned in lessons for x in learned if x.kind != "step"],
         retries=RETRIES,

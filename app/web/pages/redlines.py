@@ -70,11 +70,11 @@ def _page(
 @router.get("/contracts/{id}/changes")
 def changes_page(visit: Viewing, id: str, revises: str = "") -> Response:
     contract, earlier = visit.desk.contract(id), visit.desk.contract(revises) if revises else None
-    rows = [row for row in reversed(visit.project.grid()) if row.cells and row.contract != id]
+    newest = [each for each in visit.project.find()[: EARLIER_DRAFTS + 1] if each != id]
     return visit.page(
         "changes.html",
         contract=contract,
         earlier=earlier,
-        drafts=rows[:EARLIER_DRAFTS],
+        drafts=[row for row in visit.project.grid(newest) if row.cells],
         redraft=earlier and visit.project.compare(contract, earlier),
     )

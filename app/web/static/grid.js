@@ -1,27 +1,31 @@
-// The grid page: dropping files in, and moving between cells with the arrow keys.
+// The grid page: dropping files in, and getting around a grid that is wider than the screen.
 
 import { all, update } from "./desk.js";
 
 const drop = document.querySelector(".drop");
 const [sending, problems, chooser] = [".sending", ".problems", "[type=file]"].map((s) => drop.querySelector(s));
 const waiting = [];
-const passedOver = [];
 const suffixes = chooser.accept.split(",");
+let batch = "";
 
-function complain(problem) {
-  problems.append(Object.assign(document.createElement("li"), { textContent: problem }));
-}
-
-/** Files go one to a request, so that one bad or huge file costs only itself. */
-async function upload(files) {
+/**
+ * Files go one to a request, so that one bad or huge file costs only itself. Each has its `path`,
+ * and either a `file`, or as `held` the field that tells the desk why it stays behind.
+ */
+async function upload(entries) {
   const idle = !waiting.length;
-  waiting.push(...files);
+  waiting.push(...entries.map((each) => (each.file?.size > drop.dataset.limit * 2 ** 20 ? { path: each.path, held: "too_large" } : each)));
   if (!idle) return;
+  batch = "";
   problems.replaceChildren();
-  for (const name of passedOver.splice(0)) complain(`${name} is of a type that is not read, so it was passed over.`);
   for (let sent = 1, shown = 0; waiting.length; sent++) {
-    sending.textContent = `Reading ${waiting[0].name} (${sent} of ${sent - 1 + waiting.length})…`;
-    await send(waiting[0]);
+    const { path, file } = waiting[0];
+    sending.textContent = `Reading ${path} (${sent} of ${sent - 1 + waiting.length})…`;
+    const problem = await send(waiting[0]);
+    // What the desk cannot even be told of stays on the page.
+    if (problem && (!file || (await send({ path, held: "unsent" })))) {
+      problems.append(Object.assign(document.createElement("li"), { textContent: `${path} was not added. ${problem}` }));
+    }
     if (waiting.length === 1 || Date.now() - shown > 1000) {
       await update().catch(() => {});
       shown = Date.now();
@@ -31,41 +35,45 @@ async function upload(files) {
   sending.textContent = "";
 }
 
-async function send(file) {
-  if (file.size > drop.dataset.limit * 2 ** 20) {
-    return complain(`${file.name} is larger than ${drop.dataset.limit} MB. Split or compress it.`);
-  }
+/** Returns what went wrong, if the desk has no record of it. */
+async function send({ path, file, held }) {
   const body = new FormData();
   body.append("csrf", drop.elements.csrf.value);
-  body.append("file", file);
+  body.append("batch", batch);
+  if (file) body.append("file", file, path);
+  else body.append(held, path);
   try {
-    const response = await fetch(drop.action, { method: "POST", body, headers: { Accept: "application/json" } });
-    const reply = await response.json();
-    (reply.problems ?? [`${file.name}: ${reply.error}`]).forEach(complain);
+    const reply = await (await fetch(drop.action, { method: "POST", body, headers: { Accept: "application/json" } })).json();
+    batch = reply.batch ?? batch;
+    return reply.error;
   } catch {
-    complain(`${file.name} could not be sent. Check that the desk is running, and try again.`);
+    return "Check that the desk is running, and try again.";
   }
 }
 
-/** A dropped file, or the documents in a dropped folder. */
+/** A dropped file, or the files in a dropped folder. */
 async function filesIn(entry) {
-  if (entry.isFile) return [await new Promise((done, fail) => entry.file(done, fail))];
+  const path = entry.fullPath.slice(1);
+  if (entry.isFile) return [await new Promise((done) => entry.file((file) => done({ path, file }), () => done({ path, held: "unsent" })))];
   const reader = entry.createReader();
   const found = [];
-  for (let batch; (batch = await new Promise((done, fail) => reader.readEntries(done, fail))).length; ) {
-    for (const child of batch) {
-      const wanted = child.isDirectory || suffixes.some((suffix) => child.name.toLowerCase().endsWith(suffix));
-      if (/^(\.|~\$)/.test(child.name)) continue;
-      if (wanted) found.push(...(await filesIn(child)));
-      else passedOver.push(child.fullPath.slice(1));
-    }
+  for (let some; (some = await new Promise((done, fail) => reader.readEntries(done, fail))).length; ) {
+    for (const child of some) found.push(...(await filesIn(child)));
   }
-  return found;
+  return found.flatMap(ofFolder);
 }
 
-chooser.addEventListener("change", () => {
-  upload([...chooser.files]);
-  chooser.value = "";
+/** A folder holds more than contracts. Hidden files and Word's lock files are not worth a word. */
+function ofFolder(entry) {
+  if (/\/(\.|~\$)/.test(entry.path)) return [];
+  const wanted = suffixes.some((suffix) => entry.path.toLowerCase().endsWith(suffix));
+  return [wanted ? entry : { path: entry.path, held: "passed_over" }];
+}
+
+drop.addEventListener("change", ({ target }) => {
+  const entries = [...target.files].map((file) => ({ path: file.webkitRelativePath || file.name, file }));
+  upload(target.webkitdirectory ? entries.flatMap(ofFolder) : entries);
+  target.value = "";
 });
 // The whole page takes a drop; otherwise a near miss would open the file in place of the desk.
 addEventListener("dragover", (event) => {
@@ -77,7 +85,7 @@ addEventListener("drop", async (event) => {
   event.preventDefault();
   drop.classList.remove("over");
   const items = [...event.dataTransfer.items].filter((item) => item.kind === "file");
-  const found = items.map((item) => (item.webkitGetAsEntry() ? filesIn(item.webkitGetAsEntry()) : [item.getAsFile()]));
+  const found = items.map((item) => (item.webkitGetAsEntry() ? filesIn(item.webkitGetAsEntry()) : [{ path: item.getAsFile().name, file: item.getAsFile() }]));
   upload((await Promise.all(found)).flat());
 });
 addEventListener("beforeunload", (event) => sending.textContent && event.preventDefault());
@@ -87,7 +95,7 @@ const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRi
 
 /** Tab stops once in each row; the arrow keys reach the rest. */
 function skipCells() {
-  for (const link of all(".grid td a")) link.tabIndex = -1;
+  for (const link of all(".grid tr:not(.excerpt) td a")) link.tabIndex = -1;
 }
 
 skipCells();
@@ -96,7 +104,39 @@ matrix.addEventListener("keydown", (event) => {
   const cell = event.target.closest(".grid tbody :is(th, td)");
   if (!cell || !STEPS[event.key] || event.altKey) return;
   const [down, right] = STEPS[event.key];
-  const row = cell.closest("table").rows[cell.parentElement.rowIndex + down];
+  const rows = all(".grid tbody tr:not(.excerpt)");
+  const row = rows[rows.indexOf(cell.parentElement) + down];
   row?.cells[cell.cellIndex + right]?.querySelector("a")?.focus();
   event.preventDefault();
 });
+
+/** The questions' headings that are cut off on the left, and on the right. */
+function outOfSight() {
+  const scroller = document.getElementById("scroller");
+  const left = scroller.querySelector("th").getBoundingClientRect().right - 1;
+  const right = scroller.getBoundingClientRect().left + scroller.clientWidth + 1;
+  const headings = all("[data-question]", scroller).map((th) => [th, th.getBoundingClientRect()]);
+  const where = (test) => headings.filter(([, box]) => test(box)).map(([th]) => th);
+  return { scroller, left, before: where((box) => box.left < left), after: where((box) => box.right > right) };
+}
+
+function nameWhatIsOutOfSight() {
+  const { before, after } = outOfSight();
+  const [back, on] = all(".beyond button");
+  const range = (some) => (some.length > 1 ? `Questions ${some[0].dataset.question} to ${some.at(-1).dataset.question}` : `Question ${some[0].dataset.question}`);
+  back.textContent = before.length ? `← ${range(before)}` : "";
+  on.textContent = after.length ? `${range(after)} →` : "";
+  back.parentElement.hidden = !before.length && !after.length;
+}
+
+matrix.addEventListener("click", ({ target }) => {
+  if (!target.dataset.step) return;
+  const { scroller, left, before, after } = outOfSight();
+  if (target.dataset.step > 0) scroller.scrollBy(after[0].getBoundingClientRect().left - left - 1, 0);
+  else before.at(-1).scrollIntoView({ block: "nearest", inline: "end" });
+});
+matrix.addEventListener("scroll", nameWhatIsOutOfSight, true);
+matrix.addEventListener("swapped", nameWhatIsOutOfSight);
+addEventListener("resize", nameWhatIsOutOfSight);
+matrix.querySelector("[data-chosen], [data-question][aria-sort]")?.scrollIntoView({ block: "nearest", inline: "center" });
+nameWhatIsOutOfSight();

@@ -68,8 +68,8 @@ def test_upload_review_correct_see_it_move_undo_and_export(project, page, tmp_pa
     with serving(project) as address:
         page.goto(address)
         files = [tmp_path / "supplier.pdf", tmp_path / "empty.txt", RESEARCH]
-        page.locator("[type=file]").set_input_files(files)
-        expect(page.get_by_role("alert")).to_contain_text("empty.txt is empty")
+        page.locator("[name=file]").set_input_files(files)
+        expect(page.locator("#progress")).to_contain_text("empty.txt is empty")
         expect(cell("research-nda.md")).to_have_text("No")
         text = project.read("supplier.pdf").text
         assert "🔒🔒 秘" in text[: text.index(CONSENT)]

@@ -5,7 +5,7 @@ import re
 from corrigenda import Step
 from corrigenda.core.changes import Change
 from corrigenda.memory.database import now
-from corrigenda.project.results import Confirmation
+from corrigenda.project.grid.sheet import Checked
 from corrigenda.web.trajectory import trajectory
 from tests.app.web.desk import GENERAL, A, B
 
@@ -75,14 +75,7 @@ def test_the_trajectory_counts_only_what_lawyers_checked_and_stand_by(scripted, 
 
 
 def test_stages_are_whole_contracts_in_order_with_enough_answers():
-    def checked(contract, position):
-        return Confirmation.model_construct(
-            contract=str(contract),
-            at=f"2026-01-{contract + 1:02}T09:00:0{position}",
-            kind="correction" if position < 3 - contract // 2 else "approval",
-        )
-
-    cases = [checked(contract, position) for contract in range(7) for position in range(4)]
+    cases = [Checked(f"2026-01-0{n + 1}T09:00", 4, 3 - n // 2) for n in range(7)]
     stages = [(s.first, s.last, s.corrected, s.checked) for s in trajectory(cases[::-1])]
     assert stages == [(1, 3, 8, 12), (4, 7, 4, 16)]
     assert trajectory([]) == []

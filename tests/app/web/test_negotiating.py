@@ -23,7 +23,7 @@ def test_the_grid_sorts_and_filters_by_value_and_verdict(project, serve):
     visitor = serve(project)
 
     def names(query):
-        return "".join(visitor.open(f"/?{query}").texts("//tbody//th"))
+        return "".join(visitor.open(f"/?{query}").texts("//tbody//th/a"))
 
     assert (names("sort=2"), names("sort=-2"), names("value=10+years")) == ("bca", "acb", "a")
     assert names("verdict=escalate&sort=name") == "ac"

@@ -16,7 +16,7 @@ from tests.support.scripted import PLAYBOOK, nda, sharing
 
 
 def rows(page):
-    return page.texts('//table[@class="grid"]/tbody/tr/th')
+    return page.texts('//table[@class="grid"]/tbody/tr/th/a')
 
 
 def hold(reader):
@@ -36,7 +36,7 @@ def test_one_bad_file_costs_only_itself(scripted, visitor):
     sent = visitor.post(
         "/contracts", data={"csrf": csrf}, files=[("file", f) for f in files.items()]
     )
-    broken, again = Page(visitor, sent).texts('//main/section[@role="status"]//p')
+    _, broken, again = Page(visitor, sent).texts('//*[@id="progress"]//p')
     assert (broken.split()[0], again) == ("broken.pdf", "again.txt is already here, as a.txt.")
     assert visitor.finish()["failures"] == []
     assert rows(visitor.open("/")) == ["Société 契約.txt", "b.txt", "a.txt"]
@@ -110,7 +110,7 @@ def test_when_the_model_is_down_uploads_are_kept_and_a_refresh_finishes(scripted
     page = visitor.open("/")
     assert "The model is down. The rest were not tried" in page.text
     reader.read = read
-    page.press("Refresh 5 outdated")
+    page.press("Review 5 new contracts")
     assert (visitor.finish()["failures"], scripted.outdated()) == ([], [])
 
 

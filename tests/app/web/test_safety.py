@@ -146,7 +146,7 @@ def test_no_request_can_name_a_file_on_the_server(scripted, visitor, tmp_path, m
     filed = Contract(name="/clients/merger/nda.txt", text="The Recipient may copy it all.")
     scripted.review(filed)
     for page in (visitor.open("/"), visitor.contract(filed), visitor.preview(filed, GENERAL)):
-        assert ("nda.txt" in page.text, "merger" in page.text) == (True, False)
+        assert ("nda.txt" in page.text, "clients" in page.text) == (True, False)
 
 
 def test_peoples_words_stay_text_on_every_page(scripted, visitor):
