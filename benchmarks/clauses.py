@@ -3,8 +3,9 @@
     python -m benchmarks.clauses
 
 The labels are model-labelled: five passages drawn at random from each of ContractNLI's 61 original
-development files, and from the text of 50 of its training NDAs. docs/quotes.md says which of them
-the rules were written on.
+development files, and from the text of 50 of its training NDAs. The rules were written on 41 of
+the files, and then tuned on the other 20 and on 30 of the texts, after first runs at 80 of 85 and
+115 of 119 right. Only the last 20 texts were never tuned on.
 """
 
 import argparse

@@ -2,6 +2,10 @@
 
 Needs the public data sets at $CORRIGENDA_DATA. Exits 1 if less than 98% of the evidence is found,
 or if ten times the text takes more than twenty times the time or memory.
+
+The evidence is that of ContractNLI's dev split, on whose original files the PDF rules were
+developed. Growth is measured on the longest of them, written in each format once and ten times
+over. Memory is Python's peak, without that of PDFium and libxml2.
 """
 
 import io

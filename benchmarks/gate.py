@@ -6,6 +6,11 @@
     python -m benchmarks.gate --refit         # rewrite the stand-in's shipped calibration
 
 Needs CORRIGENDA_DATA. It exits 1 if a target is missed.
+
+Labelled yes and no answers are spoiled by swapping them, by quoting a random passage, or by quoting
+another answer's evidence. All get full confidence, so that the detectors alone decide. `--refit`
+uses ContractNLI's training split and CUAD, and leaves the line for confidence, which was chosen on
+out-of-fold answers to that split.
 """
 
 import argparse

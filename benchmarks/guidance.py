@@ -6,8 +6,16 @@
     python -m benchmarks.guidance --refit          # rewrite verifier/data/odds.json
     python -m benchmarks.guidance --kinship        # the cosines in verifier/ranking/kinship.py
 
-A loopback server replays the recordings to a real project; docs/gate.md describes them. It exits 1
-if a target is missed.
+A loopback server replays the recordings to a real project. It exits 1 if a target is missed.
+
+The recordings are an unnamed model's answers to the `openai` reader's own prompt, on 40 NDAs of
+ContractNLI's dev split. They were written in one pass, several NDAs to a conversation and not
+through an API. It drafted 33 rules from its errors on 16 NDAs, and answered the other 24 again with
+all of them in its prompt. So a question gets its answer under all 33 whenever any rule is shown,
+and the four tests are off, as nothing was recorded for them. No recording has a value.
+
+The shipped scales were fitted on all 40, and the guard's odds chosen on the 24. Every figure is
+therefore cross-validated in five folds by contract, with both chosen again without the fold.
 """
 
 import argparse

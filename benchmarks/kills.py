@@ -1,6 +1,9 @@
 """Kills review, correct, backup, restore, undo and forget at random moments, and checks after each.
 
-python -m benchmarks.kills [--kills 300]
+    python -m benchmarks.kills [--kills 300]
+
+Each kill is a SIGKILL, on two-sentence contracts and one question. Nothing may be left half saved
+or as a stray copy, and every action that was acknowledged must be kept.
 """
 
 import argparse

@@ -1,7 +1,20 @@
 """The openai reader: a real model's quotes before and after the check, and a correction's cost.
 
-python -m benchmarks.llm quotes --url http://127.0.0.1:8080/v1 --model NAME
-python -m benchmarks.llm cost
+    python -m benchmarks.llm quotes --url http://127.0.0.1:8080/v1 --model NAME
+    python -m benchmarks.llm cost
+
+`quotes` reviews the shortest NDAs of ContractNLI's dev split at temperature 0, with quotes bounded
+to 300 characters. The published run used llama.cpp b9222, took about 27 minutes on one core, and
+answered a prompt that recurred from a recording of its first reply:
+
+    python -m tests.support.llama_server HuggingFaceTB/SmolLM2-1.7B-Instruct f16.gguf
+    llama-quantize f16.gguf q4.gguf Q4_0
+    llama-server -m q4.gguf -c 8192 -np 1 -fa off --port 8080 &
+    python -m benchmarks.llm quotes --model SmolLM2-1.7B-Instruct-Q4_0 --every 3
+
+`cost` corrects one answer among 16 stored NDAs, reviewed or approved, for three sets from that
+split. A script stands in for the model, so it measures the prompts, as SmolLM2's tokenizer counts
+them. A real model adds its reasoning and any retries of quotes.
 """
 
 import argparse

@@ -5,6 +5,9 @@
 The messages and what they mean are model-written, on invented contracts. A third, drawn at random,
 was set aside before the parser was written. The harder ones were written to find its faults, and
 were tuned on. The fresh ones were written after its last change.
+
+A message is misread if any question, answer, value or clause is taken from it that it does not
+mean. Of the harder ones, 24 were misread until the parser was changed for them.
 """
 
 import argparse

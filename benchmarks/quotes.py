@@ -4,6 +4,9 @@
     PYTHONPATH=/tmp/peers python -m benchmarks.quotes
 
 Times are CPU time, indexing included. Checkers take turns on each contract.
+
+The cases were made by program from ContractNLI's development evidence, and were also used in
+development. A genuine quote differs from its contract only in form, and any other in its words.
 """
 
 import argparse

@@ -3,6 +3,8 @@
     python -m benchmarks.responses
 
 The pairs are model-written, on invented sources. Those kept aside were never tuned on.
+
+One model wrote both the pairs and the rules, and the sources are a few sentences long.
 """
 
 import argparse

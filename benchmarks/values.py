@@ -3,6 +3,11 @@
     python -m benchmarks.values [shipped|reworded|labelled|fit|growth]...
 
 `labelled` uses model-labelled values on training contracts. Every other one is kept for `fit`.
+
+`shipped` and `reworded` use CUAD's development contracts, the second as own questions in other
+words and with no weights. The cues were written for those same subjects, on the training split, so
+it shows new wordings and not new knowledge. An end date that was worked out may be a day off. A
+list of parties must be whole, and some of CUAD's lists hold phrases that are not names.
 """
 
 import json

@@ -1,4 +1,8 @@
-"""What the detectors read: a claim in plain words, and the contract's words behind it."""
+"""What the detectors read: a claim in plain words, and the contract's words behind it.
+
+The built-in questions' short claims were chosen with the stand-in on ContractNLI's training split.
+Some have hardly any "no" there, so may lean to "yes". Other questions are shortened by rule.
+"""
 
 import re
 import tomllib

@@ -1,4 +1,7 @@
-"""μ̂ for DGI: shipped for eight legal domains, or built from a user's own correct pairs."""
+"""μ̂ for DGI: shipped for eight legal domains, or built from a user's own correct pairs.
+
+`python -m corrigenda.verifier.domains` rebuilds the shipped ones from their model-written pairs.
+"""
 
 import json
 from collections.abc import Sequence

@@ -1,4 +1,8 @@
-"""Putting tasks to a reader. The graph and a correction's tests both ask through these."""
+"""Putting tasks to a reader. The graph and a correction's tests both ask through these.
+
+The tests run one question hundreds of times, and LangGraph's overhead exceeds a local reading, so
+they do not run the graph itself. A test holds the two paths together.
+"""
 
 from collections.abc import Sequence
 

@@ -1,1 +1,1 @@
-"""What the local reader learns from corrections. See docs/learning.md."""
+"""What the local reader learns from corrections. See docs/benchmarks.md."""

@@ -4,6 +4,12 @@
 
 It reads the public data from $CORRIGENDA_DATA. Untrained settings use each data set's own bare
 statements unless --playbook names another wording of the same questions.
+
+The lawyer is code that quotes the longest labelled passage and gives no reason, so cues and steps
+from reasons play no part. Each figure is a mean over teaching orders, and a flagged answer counts.
+`own` teaches on 12 of its 36 NDAs and probes the rest through the gate. `shipped` teaches on 30
+development NDAs and probes the other 31. CUAD has no label for a denial, so each "no" is wrong
+there. In `time-N` the contracts are stored but not reviewed, so the first correction embeds them.
 """
 
 import argparse

@@ -1,4 +1,8 @@
-"""Page numbers, running headers and markup that interrupt a sentence in unmarked text."""
+"""Page numbers, running headers and markup that interrupt a sentence in unmarked text.
+
+Such text can be ambiguous. A lone "3" between two lines of a paragraph is kept in the sentence, and
+a small figure between blank lines, with no unit or label beside it, is taken for a page number.
+"""
 
 import re
 from typing import NamedTuple

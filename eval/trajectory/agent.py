@@ -38,7 +38,9 @@ class Feedback(Record):
 class Agent(Protocol):
     """One chat. It is made as `Agent(memory, playbook)`, and only the folder `memory` outlives it.
 
-    A `close` method, if there is one, is called at the end.
+    A `close` method, if there is one, is called at the end. The class attributes `name` and `model`
+    are for the report. With a `model` it gets the noise rerun, unless `samples` is False. Tokens
+    count toward the report and the cap if it calls `corrigenda.core.meter.record_usage`.
     """
 
     def answer(self, contract: Contract) -> Iterable[Response]: ...

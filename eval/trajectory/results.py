@@ -32,12 +32,19 @@ class Row(Record):
 
     arm: str
     checkpoint: int
+    """How many teaching contracts the arm has met."""
     answers: int
+    """Labelled questions on the probes, over all repeats."""
     right: int
+    """Equal to the label, flagged or not. A false quote does not make the answer wrong."""
     invented: int
+    """A yes or no delivered with a quote that is not in the contract, or with none."""
     invented_attempted: int
+    """Those, and answers for which such a quote was tried and withheld."""
     blocked: int
+    """Withheld by the arm's own checks. Never right, so right to blocked is broken."""
     failed: int
+    """No answer, or two that differ. Never right."""
     needs_review: int
     fixed: int
     broken: int

@@ -1,4 +1,9 @@
-"""Refits, and the margins by which they may move an answer."""
+"""Refits, and the margins by which they may move an answer.
+
+Corrections alone show only where the workflow fails, so without approvals a refit needs more. The
+constants are shared by all questions. They were chosen on the judge's held-out questions and on
+ContractNLI's training split.
+"""
 
 from collections.abc import Mapping
 

@@ -3,6 +3,10 @@
     CORRIGENDA_DATA=... python -m training.judge WORK_FOLDER [finder] [judge] [scales]
 
 Checkpoints go in WORK_FOLDER, and a run that was stopped resumes from them.
+
+It draws 46,000 model-labelled pairs, needs the same text as was labelled, and gives a judge of like
+quality, not the same bytes. Weights consult only the judge that they were trained beside, so train
+the shipped ones again afterwards, as `readers/local/trained/__init__.py` says.
 """
 
 import argparse

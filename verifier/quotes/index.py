@@ -1,4 +1,9 @@
-"""Finding a quote in a contract."""
+"""Finding a quote in a contract.
+
+Contract and quote are folded to a key (`folding`), and the quote's is found by plain string search,
+in the text as stored and then with furniture blanked. Each candidate must also have the same
+figures, signs and word breaks (`form`). On a miss, `nearest` names the differences.
+"""
 
 import html
 import re
@@ -43,7 +48,9 @@ class QuoteIndex:
     def find(self, quote: str, *, near: int | None = None) -> QuoteMatch:
         """Check one quote. Of several occurrences, take the one closest to `near`.
 
-        Without `near`, take the first that is word for word, or else the first.
+        Without `near`, take the first that is word for word, or else the first. A quote that equals
+        the text at exactly `near` is found there without indexing: its `occurrences` are then only
+        the word-for-word ones, and cutting a word gives a warning instead of a refusal.
         """
         if not any(map(str.isalnum, key(quote))):
             return QuoteMatch(found=False, reason="The quote has no words.", fault="absent")

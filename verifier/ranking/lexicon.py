@@ -1,4 +1,7 @@
-"""Contract English, from unlabelled text: how rare each word is, and which words go together."""
+"""Contract English, from unlabelled text: how rare each word is, and which words go together.
+
+The text was ContractNLI's training NDAs and 40 contracts of CUAD (both CC BY 4.0).
+"""
 
 import base64
 import math

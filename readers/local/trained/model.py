@@ -5,6 +5,9 @@
 3. A last pair of scores weighs all of those, as learned on contracts that 1 and 2 had not seen.
 
 One more score watches the best passage for a reversal that is too rare to learn from contracts.
+
+The stages are linear because, in cross-validation, tree ensembles, whole-contract features and
+signals from other questions each added under 0.002.
 """
 
 from collections.abc import Sequence

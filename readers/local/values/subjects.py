@@ -1,4 +1,7 @@
-"""The values that lawyers ask for most, and the words that stand around each."""
+"""The values that lawyers ask for most, and the words that stand around each.
+
+The cues were written and weighted on CUAD's training split.
+"""
 
 import re
 import tomllib

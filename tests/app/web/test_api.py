@@ -106,5 +106,5 @@ def test_openapi_describes_every_route_and_keeps_those_published(visitor):
     paths = visitor.get("/openapi.json").json()["paths"]
     operations = {f"{m.upper()} {p}": each for p, ms in paths.items() for m, each in ms.items()}
     assert all(operation["description"] for operation in operations.values())
-    manual = (ROOT / "docs" / "desk.md").read_text("utf-8")
-    assert set(operations) == set(re.findall(r"`((?:GET|POST|PUT|DELETE) /api/\S+)`", manual))
+    manual = (ROOT / "docs" / "reference.md").read_text("utf-8")
+    assert set(operations) == set(re.findall(r"(?m)^[A-Z]+ /api/\S+$", manual))
