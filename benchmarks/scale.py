@@ -34,11 +34,11 @@ def measure(folder: Path, size: int, texts: list[str], options: list[str]) -> tu
     fill(folder / "room", size, texts)
     new_project(folder).close()
     began = time.monotonic()
-    with (folder / "out").open("w") as out:
+    with (folder / "out").open("wb") as out:
         command = [*COMMAND, "review", "room", "--json", *options]
         _, status, usage = os.wait4(subprocess.Popen(command, cwd=folder, stdout=out).pid, 0)
     wall = time.monotonic() - began
-    if status or len((folder / "out").read_text().splitlines()) != size:
+    if status or len((folder / "out").read_bytes().splitlines()) != size:
         sys.exit("The review failed.")
     stored = (folder / "corrigenda.db").stat().st_size
     cpu = usage.ru_utime + usage.ru_stime

@@ -23,7 +23,7 @@ class Lookalike:
     def __init__(self, memory: Path, playbook: Playbook) -> None:
         # A new agent is made for every chat, so all that it learns must go into `memory`.
         self.file, self.playbook = memory / "quoted.json", playbook
-        self.quoted = json.loads(self.file.read_text()) if self.file.exists() else []
+        self.quoted = json.loads(self.file.read_bytes()) if self.file.exists() else []
 
     def answer(self, contract: Contract) -> list[Response]:
         texts = [passage.text for passage in passages(contract)]
@@ -42,4 +42,4 @@ class Lookalike:
     def learn(self, contract: Contract, feedback: Feedback) -> None:
         for correction in feedback.corrections:
             self.quoted += [[correction.question, correction.answer, q] for q in correction.quotes]
-        self.file.write_text(json.dumps(self.quoted))
+        self.file.write_text(json.dumps(self.quoted), "utf-8")

@@ -3,27 +3,35 @@
 import logging
 from collections.abc import Iterator
 from pathlib import PurePath
+from typing import Protocol
 
 from corrigenda.core.answers import Failure
 from corrigenda.core.contract import Contract
-from corrigenda.core.documents import BUNDLE_SUFFIXES
+from corrigenda.core.documents import BUNDLE_SUFFIXES, Bundle
 from corrigenda.core.errors import DocumentError
-from corrigenda.project.extractor import Extractor
 from corrigenda.project.originals import file_of
 from corrigenda.project.sources import File, Source, name_of
 
 log = logging.getLogger("corrigenda")
 
 
-def members(source: Source, extractor: Extractor) -> Iterator[Source | Failure]:
+class Opener(Protocol):
+    def unpack(self, data: bytes, *, name: str) -> Bundle: ...
+
+
+def is_packed(source: Source) -> bool:
+    suffix = PurePath(name_of(source)).suffix.strip().lower()
+    return suffix in BUNDLE_SUFFIXES and not isinstance(source, Contract)
+
+
+def members(source: Source, opener: Opener) -> Iterator[Source | Failure]:
     """Any other source is its own one member. What may be an unread contract is a failure."""
     name = name_of(source)
-    packed = PurePath(name).suffix.strip().lower() in BUNDLE_SUFFIXES
-    if isinstance(source, Contract) or not packed or (file := file_of(source)) is None:
+    if not is_packed(source) or (file := file_of(source)) is None:
         yield source
         return
     try:
-        bundle = extractor.unpack(file.data, name=name)
+        bundle = opener.unpack(file.data, name=name)
     except DocumentError as error:
         yield Failure(file=name, error=str(error))
         return

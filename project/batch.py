@@ -5,7 +5,7 @@ Nothing records a batch itself. What is saved says what is left to do, so a reru
 
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from contextvars import copy_context
 from dataclasses import dataclass
@@ -18,12 +18,11 @@ from corrigenda.core.errors import CorrigendaError, DocumentError, ModelError, S
 from corrigenda.core.typed import storable
 from corrigenda.memory.contracts import ForgottenError
 from corrigenda.project import reviews
-from corrigenda.project.attachments import members
 from corrigenda.project.authors import author
-from corrigenda.project.extractor import Extractor
+from corrigenda.project.intake import Intake, LocalIntake
 from corrigenda.project.originals import keep_original
 from corrigenda.project.sides import SideError, set_side
-from corrigenda.project.sources import Source, locate, name_of
+from corrigenda.project.sources import Source, name_of
 from corrigenda.project.workspace import Workspace
 from corrigenda.workflows.workflow import Workflow
 
@@ -40,12 +39,18 @@ class Runner(Protocol):
     window: int
     """How many contracts may be under way, which bounds memory."""
 
+    def intake(self, timeout: float) -> Intake:
+        """What reads the files, in the same place."""
+
     def workflow(self) -> Workflow: ...
 
     def start(
         self, workflow: Workflow, contract: Contract, questions: Sequence[int]
     ) -> Callable[[], Answered]:
         """Begin a review, and return what waits for its answers."""
+
+    def has_answered(self, contract: Contract) -> bool:
+        """Whether that wait is over."""
 
     def release(self, contract: Contract) -> None:
         """The review has been saved, or has failed."""
@@ -57,6 +62,10 @@ class Threads:
     def __init__(self, ws: Workspace) -> None:
         workers = ws.engine.reader.concurrency
         self._ws, self._pool, self.window = ws, ThreadPoolExecutor(workers), workers + 1
+        self._running: dict[str, Future[Answered]] = {}
+
+    def intake(self, timeout: float) -> Intake:
+        return LocalIntake(self._ws.store.contracts, timeout)
 
     def workflow(self) -> Workflow:
         return self._ws.workflow()
@@ -65,10 +74,14 @@ class Threads:
         self, workflow: Workflow, contract: Contract, questions: Sequence[int]
     ) -> Callable[[], Answered]:
         job = partial(reviews.run_questions, self._ws.engine, workflow, contract, questions)
-        return self._pool.submit(copy_context().run, job).result
+        self._running[contract.id] = self._pool.submit(copy_context().run, job)
+        return self._running[contract.id].result
+
+    def has_answered(self, contract: Contract) -> bool:
+        return contract.id not in self._running or self._running[contract.id].done()
 
     def release(self, contract: Contract) -> None:
-        """A thread holds nothing once it has returned."""
+        self._running.pop(contract.id, None)
 
     def close(self) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)
@@ -90,21 +103,14 @@ def review_many(
     runner: Runner | None = None,
     we_are: Sequence[str] | None = None,
 ) -> Generator[Review | Failure, None, None]:
-    with closing(Extractor(timeout)) as extractor, closing(runner or Threads(ws)) as running:
-        batch = Batch(ws, running)
-        for source in (each for given in sources for each in members(given, extractor)):
-            if isinstance(source, Failure):
-                batch.under_way.append(source)
+    with closing(runner or Threads(ws)) as running, closing(running.intake(timeout)) as intake:
+        batch = Batch(ws, running, intake)
+        for source in intake.sources(sources):
+            if source is None:
+                while batch.oldest_is_ready():
+                    yield batch.finish_oldest()
                 continue
-            try:
-                contract = ws.ledger.sided(locate(ws.store.contracts, source, extractor))
-                with ws.under_way(batch.began):
-                    ws.store.contracts.refuse_forgotten(contract)
-                    if we_are is not None:
-                        contract = set_side(ws, contract, we_are, by=author(None))
-                batch.start(contract, source)
-            except (DocumentError, SideError, ForgottenError) as error:
-                batch.under_way.append(Failure(file=name_of(source), error=storable(str(error))))
+            batch.take(source, we_are)
             if len(batch.under_way) >= running.window:
                 yield batch.finish_oldest()
         while batch.under_way:
@@ -112,21 +118,46 @@ def review_many(
 
 
 class Batch:
-    def __init__(self, ws: Workspace, runner: Runner) -> None:
-        self._ws, self._runner = ws, runner
+    def __init__(self, ws: Workspace, runner: Runner, intake: Intake) -> None:
+        self._ws, self._runner, self._intake = ws, runner, intake
         self.began = ws.store.contracts.erasures()
         self.under_way: deque[Started | Failure] = deque()
         self._errors: deque[str] = deque(maxlen=GIVE_UP_AFTER)
 
-    def start(self, contract: Contract, source: Source) -> None:
+    def take(self, source: Source | Failure, we_are: Sequence[str] | None) -> None:
+        if isinstance(source, Failure):
+            self.under_way.append(source)
+            return
+        ws = self._ws
+        try:
+            contract = ws.ledger.sided(self._intake.locate(source))
+            with ws.under_way(self.began):
+                ws.store.contracts.refuse_forgotten(contract)
+                if we_are is not None:
+                    contract = set_side(ws, contract, we_are, by=author(None))
+            self._start(contract, source)
+        except (DocumentError, SideError, ForgottenError) as error:
+            self.under_way.append(Failure(file=name_of(source), error=storable(str(error))))
+
+    def _start(self, contract: Contract, source: Source) -> None:
         started = Started(self._runner.workflow(), contract, source)
         # A duplicate waits its turn, by when the first copy has been saved.
         if all(isinstance(x, Failure) or x.contract.id != contract.id for x in self.under_way):
             started.wait = self._begin(started)
         self.under_way.append(started)
 
+    def oldest_is_ready(self) -> bool:
+        if not self.under_way:
+            return False
+        oldest = self.under_way[0]
+        return isinstance(oldest, Failure) or self._runner.has_answered(oldest.contract)
+
     def finish_oldest(self) -> Review | Failure:
-        started = self.under_way.popleft()
+        result = self._finish(self.under_way.popleft())
+        self._intake.release_oldest()
+        return result
+
+    def _finish(self, started: Started | Failure) -> Review | Failure:
         if isinstance(started, Failure):
             return started
         workflow, contract = started.workflow, started.contract

@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from corrigenda.core.errors import DocumentError
+from corrigenda.project.process_groups import OWN_GROUP, kill_group
 
 Handler = Callable[..., object]
 """Takes a file's bytes and a request's arguments, and gives what JSON can hold."""
@@ -80,7 +81,7 @@ class Child:
                 self._command(),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                start_new_session=True,
+                **OWN_GROUP,
                 # NumPy would otherwise set memory aside for every core.
                 env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
             )
@@ -88,7 +89,7 @@ class Child:
 
     def _end(self) -> None:
         if self._process:
-            with contextlib.suppress(BrokenPipeError), self._process as process:
+            with contextlib.suppress(OSError), self._process as process:
                 _kill(process)
             self._process = None
 
@@ -107,7 +108,7 @@ class Child:
 def _exchange(process: "subprocess.Popen[bytes]", request: bytes, data: bytes) -> dict[str, Any]:
     """Empty if the process ends without a reply."""
     assert process.stdin and process.stdout
-    with contextlib.suppress(BrokenPipeError):
+    with contextlib.suppress(OSError):  # A broken pipe is an "invalid argument" on Windows.
         process.stdin.writelines([request, b"\n", data])
         process.stdin.flush()
     line = process.stdout.readline()
@@ -117,16 +118,13 @@ def _exchange(process: "subprocess.Popen[bytes]", request: bytes, data: bytes) -
 def _kill(process: "subprocess.Popen[bytes]") -> None:
     """With its own children, such as OCR."""
     if process.poll() is None:
-        with contextlib.suppress(ProcessLookupError):
-            if hasattr(os, "killpg"):
-                os.killpg(process.pid, signal.SIGKILL)
-            process.kill()
+        kill_group(process)
 
 
 def answer(handlers: Mapping[str, Handler]) -> None:
     """The child's end."""
     # Replies get a channel of their own, in case a parser prints.
-    replies = os.fdopen(os.dup(1), "w")
+    replies = os.fdopen(os.dup(1), "w", encoding="utf-8")
     os.dup2(2, 1)
     for line in sys.stdin.buffer:
         request = json.loads(line)
@@ -150,15 +148,17 @@ def _cap_memory(limit: int) -> None:
     Tesseract and LibreOffice each inherit the cap. It is on data and not on address space, of which
     a program may reserve far more than it uses.
     """
-    with contextlib.suppress(ImportError, ValueError):  # Windows; or a lower limit is in force.
+    if sys.platform != "win32":
         import resource
 
-        resource.setrlimit(resource.RLIMIT_DATA, (limit, limit))
+        with contextlib.suppress(ValueError, OSError):  # A lower limit is in force, or macOS.
+            resource.setrlimit(resource.RLIMIT_DATA, (limit, limit))
 
 
 def _peak_memory() -> int:
     """The most data that this process has held, in bytes; 0 where the system does not say."""
     if not _STATUS.exists():
         return 0
-    sizes = {key: int(kb) for key, kb in re.findall(r"Vm(\w+):\s+(\d+)", _STATUS.read_text())}
+    status = _STATUS.read_text("ascii", "replace")
+    sizes = {key: int(kb) for key, kb in re.findall(r"Vm(\w+):\s+(\d+)", status)}
     return 1024 * (sizes.get("Peak", 0) - sizes.get("Size", 0) + sizes.get("Data", 0))

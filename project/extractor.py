@@ -6,12 +6,13 @@ and never to disk.
 
 import base64
 import contextlib
+import copy
 import os
 import sys
 import threading
 from pathlib import Path
 from queue import LifoQueue
-from typing import Any
+from typing import Any, Self
 
 from corrigenda.core.contract import Contract
 from corrigenda.core.documents import Bundle, Member, PassedOver, read_bytes, read_contract, unpack
@@ -24,7 +25,10 @@ CHILD = (sys.executable, "-P", "-m", "corrigenda.project.extractor")
 MAX_MEMORY = 1_500_000_000
 """In bytes, for each child."""
 
+LANGUAGE = "CORRIGENDA_OCR_LANGUAGE"
+
 _ORIGINAL = "Open the original instead."
+_LONGER = "Raise --timeout, or save it again as PDF or Word."
 
 
 class Extractor:
@@ -40,14 +44,25 @@ class Extractor:
         self._slow = threading.Semaphore(max(1, children - 1))
 
     def read(self, path: str | Path) -> Contract:
-        advice = "Raise --timeout, or save it again as PDF or Word."
         with self._slow:
-            reply = self._ask("path", b"", advice, name=str(path), folder=str(Path.cwd()))
+            reply = self._ask("path", b"", _LONGER, name=str(path), folder=str(Path.cwd()))
         return Contract.model_validate(reply)
 
     def read_bytes(self, data: bytes, *, name: str) -> Contract:
         with self._slow:
             reply = self._ask("bytes", data, "Save it again as PDF or Word.", name=name)
+        return Contract.model_validate(reply)
+
+    def within(self, timeout: float) -> Self:
+        """The same children, under another limit."""
+        other = copy.copy(self)
+        other._timeout = timeout
+        return other
+
+    def read_sent(self, data: bytes, *, name: str, language: str) -> Contract:
+        """Another machine's file, with OCR in that machine's language."""
+        with self._slow:
+            reply = self._ask("sent", data, _LONGER, name=name, language=language)
         return Contract.model_validate(reply)
 
     def unpack(self, data: bytes, *, name: str) -> Bundle:
@@ -92,6 +107,11 @@ def _path(_: bytes, *, name: str, folder: str) -> object:
     return read_contract(name).model_dump(mode="json")
 
 
+def _sent(data: bytes, *, name: str, language: str) -> object:
+    os.environ[LANGUAGE] = language
+    return read_bytes(data, name=name).model_dump(mode="json")
+
+
 def _unpack(data: bytes, *, name: str) -> object:
     bundle = unpack(data, name=name)
     return [(m.name, base64.b64encode(m.data).decode()) for m in bundle.members], bundle.passed_over
@@ -112,6 +132,7 @@ def _words(data: bytes, **arguments: Any) -> object:
 HANDLERS: dict[str, Handler] = {
     "path": _path,
     "bytes": lambda data, name: read_bytes(data, name=name).model_dump(mode="json"),
+    "sent": _sent,
     "unpack": _unpack,
     "image": _image,
     "words": _words,

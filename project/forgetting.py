@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from corrigenda.core.errors import ProjectError, StoreError
 from corrigenda.method import forgetting
 from corrigenda.project.backups import remove_leftovers
+from corrigenda.project.queue_notes import left_in_queues
 from corrigenda.project.results import Withdrawal
 from corrigenda.project.sources import Source, name_of
 from corrigenda.project.versions import Version, Versions, find_versions
@@ -72,7 +73,7 @@ def _nothing_stored(ws: Workspace, name: str, found: Versions, by: str) -> Proje
 
 
 def _clear_up(ws: Workspace) -> tuple[str, ...]:
-    warnings = []
+    warnings = left_in_queues(ws.folder)
     try:
         remove_leftovers(ws.folder)
     except OSError as error:

@@ -6,10 +6,9 @@ from typing import Any, Literal
 
 import numpy as np
 
-from corrigenda.core.errors import ModelError
 from corrigenda.core.typed import storable
 from corrigenda.verifier.embedding import DIMENSIONS, Vectors, embed
-from corrigenda.verifier.hub import cause, fetch
+from corrigenda.verifier.hub import fetch, loading
 from corrigenda.verifier.runtime import device, once, quiet_transformers
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
@@ -70,10 +69,5 @@ def _model() -> Any:
     quiet_transformers()
     from sentence_transformers import SentenceTransformer
 
-    try:
+    with loading(MODEL, folder):
         return SentenceTransformer(str(folder), device=device(), local_files_only=True)
-    except Exception as error:  # Damaged weights raise a different error in every library.
-        raise ModelError(
-            f"The model {MODEL} could not be loaded ({cause(error)}). "
-            f"Delete {folder.parents[1]} to download it again."
-        ) from error

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from safetensors.numpy import load as load_arrays
 from safetensors.numpy import save_file
 
 from corrigenda.core.errors import CorrigendaError
@@ -17,6 +16,7 @@ from corrigenda.core.typed import read_typed
 from corrigenda.verifier import cert
 from corrigenda.verifier.calibration import DATA
 from corrigenda.verifier.embedding import Vectors
+from corrigenda.verifier.hub import shipped_arrays
 from corrigenda.verifier.runtime import once
 
 FEWEST = 20
@@ -35,7 +35,7 @@ class Domain(NamedTuple):
 
 @once
 def shipped() -> dict[str, Domain]:
-    arrays = load_arrays((DATA / "domains.safetensors").read_bytes())
+    arrays = shipped_arrays(DATA / "domains.safetensors")
     return {
         name: Domain(name, arrays[name][0], arrays[name][1], float(arrays[f"{name}.floor"][0]))
         for name in sorted(arrays)

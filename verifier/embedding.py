@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corrigenda.core.typed import storable
-from corrigenda.verifier.hub import damaged, fetch
+from corrigenda.verifier.hub import fetch, loading
 from corrigenda.verifier.runtime import once, onnx_session, spread
 
 ENCODER = "all-MiniLM-L6-v2 (ONNX Runtime, int8)"
@@ -34,11 +34,9 @@ def _encoder() -> Callable[[str], Vectors]:
     from tokenizers import Tokenizer
 
     folder = fetch(_MODEL, _FILES, revision=_REVISION, size="24 MB")
-    try:
+    with loading(_MODEL, folder):
         tokenizer = Tokenizer.from_file(str(folder / _FILES[0]))
         session = onnx_session(str(folder / _FILES[1]))
-    except Exception as error:  # Both libraries raise bare exceptions.
-        raise damaged(_MODEL, folder, error) from error
     tokenizer.no_padding()
     tokenizer.enable_truncation(_MAX_TOKENS)
 

@@ -8,8 +8,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from corrigenda.core.errors import ModelError
-from corrigenda.verifier.hub import LONG_PATIENCE, fetch
+from corrigenda.verifier.hub import LONG_PATIENCE, DamagedModelError, fetch, loading, remedy
 from corrigenda.verifier.runtime import spread
 from corrigenda.verifier.t5 import Array, T5Encoder
 
@@ -50,7 +49,10 @@ class Hhem:
         foundation = folder / "foundation"
         if not foundation.is_dir():
             foundation = foundation_folder()
-        self._tokenizer = Tokenizer.from_file(str(foundation / "tokenizer.json"))
+        with loading(FOUNDATION, foundation):
+            self._tokenizer = Tokenizer.from_file(str(foundation / "tokenizer.json"))
+            config = json.loads((foundation / "config.json").read_text("utf-8"))
+        self._folder = folder
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self._file = cast(Any, safe_open(folder / "model.safetensors", "numpy"))
@@ -58,7 +60,7 @@ class Hhem:
         self._words = self._file.get_slice(f"{self._prefix}transformer.shared.weight")
         self._weight, self._bias = map(self._tensor, ("classifier.weight", "classifier.bias"))
         self._encoder = T5Encoder(
-            json.loads((foundation / "config.json").read_text("utf-8")),
+            config,
             lambda name: self._tensor(f"transformer.encoder.{name}"),
             rounded=rounded,
         )
@@ -69,10 +71,9 @@ class Hhem:
     def check(self) -> None:
         for (pair, expected), found in zip(VECTORS.items(), self(list(VECTORS)), strict=True):
             if not abs(found - expected) <= TOLERANCE:
-                raise ModelError(
+                raise DamagedModelError(
                     f'HHEM failed its self-check: it scores "{pair[1]}" at {found:.4f}, where its '
-                    f"model card says {expected:.4f}. Download it again, or choose another "
-                    "support model."
+                    f"model card says {expected:.4f}. {remedy(self._folder)}"
                 )
 
     def drift(self) -> float:

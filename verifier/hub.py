@@ -3,8 +3,11 @@
 import logging
 import os
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from importlib.resources.abc import Traversable
 from pathlib import Path
+from typing import Any
 
 from corrigenda.core.errors import ModelError
 
@@ -13,6 +16,7 @@ PATIENCE = 15.0
 """Seconds to wait for a first word from the hub."""
 SHORT_PATIENCE, LONG_PATIENCE = 5.0, 60.0
 """The same for HHEM: where its stand-in will do, and where it was asked for."""
+_TAIL = 2**16
 
 
 def fetch(
@@ -36,19 +40,67 @@ def fetch(
             wait = max(patience, PATIENCE)
             paths = [hf_hub_download(model, f, revision=revision, etag_timeout=wait) for f in files]
     except Exception as error:  # The hub's client raises its HTTP library's errors unwrapped.
+        part = _cache_folder(model)
+        stuck = f" Part of it is in {part}; delete that if this persists." if part.is_dir() else ""
         raise ModelError(
             f"The model {model} could not be downloaded ({cause(error)}). Check the connection "
-            "to the Hugging Face hub, or copy its cache folder from another machine."
+            f"to the Hugging Face hub, or copy its cache folder from another machine.{stuck}"
         ) from error
-    return Path(paths[0]).parents[files[0].count("/")]
+    folder = Path(paths[0]).parents[files[0].count("/")]
+    with loading(model, folder):
+        for path in paths:
+            check_whole(Path(path))
+    return folder
 
 
-def damaged(model: str, folder: Path, error: BaseException) -> ModelError:
-    """The error for a model that `fetch` found in `folder`, but that does not load."""
-    return ModelError(
-        f"The model {model} could not be loaded ({cause(error)}). "
-        f"Delete {folder.parents[1]} to download it again."
-    )
+class DamagedModelError(ModelError):
+    """A model's files are there, but cannot be used."""
+
+
+@contextmanager
+def loading(model: str, folder: Path) -> Iterator[None]:
+    """Blames the files in `folder` for what goes wrong, unless others are to blame."""
+    try:
+        yield
+    except ModelError:
+        raise
+    except (ImportError, MemoryError) as error:
+        advice = "Free some memory" if isinstance(error, MemoryError) else "Install Corrigenda anew"
+        raise ModelError(
+            f"The model {model} could not be loaded ({cause(error)}). {advice}, and try again."
+        ) from error
+    except Exception as error:  # Damaged weights raise a different error in every library.
+        raise DamagedModelError(
+            f"The model {model} could not be loaded ({cause(error)}). {remedy(folder)}"
+        ) from error
+
+
+def remedy(folder: Path) -> str:
+    """For a damaged model. Only a download is ever to be deleted, and never a user's own folder."""
+    if folder.parent.name == "snapshots" and folder.parents[1].name.startswith("models--"):
+        return f"Delete {folder.parents[1]} to download it again."
+    return f"Replace the files in {folder} with a whole copy, or choose another model."
+
+
+def check_whole(path: Path) -> None:
+    """A copy that was cut off may have its full size and end in zeros, and such weights load."""
+    with path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - _TAIL))
+        if not any(file.read()):
+            raise ValueError(f"{path.name} is empty or was not written to its end")
+
+
+def shipped_arrays(file: Traversable) -> dict[str, Any]:
+    """The tensors of a file that was installed with Corrigenda."""
+    from safetensors import SafetensorError
+    from safetensors.numpy import load
+
+    try:
+        return load(file.read_bytes())
+    except (OSError, SafetensorError) as error:
+        raise DamagedModelError(
+            f"The model in {file} could not be loaded ({cause(error)}). Install Corrigenda anew."
+        ) from error
 
 
 def cause(error: BaseException) -> str:
@@ -56,6 +108,12 @@ def cause(error: BaseException) -> str:
     if status := getattr(getattr(error, "response", None), "status_code", None):
         return f"the hub answered {status}"
     return " ".join(str(error).split())[:160].rstrip(".") or type(error).__name__
+
+
+def _cache_folder(model: str) -> Path:
+    from huggingface_hub import constants
+
+    return Path(constants.HF_HUB_CACHE, f"models--{model.replace('/', '--')}")
 
 
 def _knock(model: str, file: str, revision: str, patience: float) -> None:

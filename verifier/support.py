@@ -10,7 +10,15 @@ from typing import Protocol
 
 from corrigenda.core.errors import ModelError
 from corrigenda.core.typed import storable
-from corrigenda.verifier.hub import LONG_PATIENCE, SHORT_PATIENCE, cause, fetch
+from corrigenda.verifier.hub import (
+    LONG_PATIENCE,
+    SHORT_PATIENCE,
+    DamagedModelError,
+    cause,
+    check_whole,
+    fetch,
+    loading,
+)
 from corrigenda.verifier.runtime import once
 from corrigenda.verifier.windows import windows
 
@@ -36,6 +44,8 @@ def choose_support_model() -> str:
     try:
         _hhem_folder(SHORT_PATIENCE)
         return load_support_model(HHEM).name
+    except DamagedModelError as error:
+        log.warning("%s Meanwhile %s stands in for it.", error, STAND_IN)
     except ModelError as error:
         why = cause(error.__cause__ or error)
         log.warning("HHEM is not available (%s), so %s stands in for it.", why, STAND_IN)
@@ -62,15 +72,16 @@ def retry_hhem(pinned: str | None) -> str:
 @once
 def load_support_model(name: str) -> SupportModel:
     """The model with this hub name or in this folder, and never another in its place."""
-    try:
-        return _load(name)
-    except ModelError:
-        raise
-    except Exception as error:  # Damaged weights raise a different error in every library.
-        raise ModelError(
-            f"The support model {name} could not be loaded ({cause(error)}). "
-            "Download it again, or choose another."
-        ) from error
+    from corrigenda.verifier import deberta, hhem, nli
+
+    folder = stand_in_folder() if name == STAND_IN else _folder(name)
+    with loading(name, folder):
+        check_whole(folder / "model.safetensors")
+        if name == STAND_IN:
+            return _Windowed(name, deberta.Deberta(folder), batch=256)
+        if name == HHEM or _is_hhem(folder):
+            return _Windowed(name, hhem.load_hhem(folder), batch=256)
+        return _Windowed(name, nli.Nli(folder), batch=8)
 
 
 def fingerprint(name: str) -> str:
@@ -111,17 +122,6 @@ class _Windowed:
             with self._lock:
                 scores.update(zip(batch, self._run(batch), strict=True))
         return [max(scores[pair] for pair in part) for part in parts]
-
-
-def _load(name: str) -> SupportModel:
-    from corrigenda.verifier import deberta, hhem, nli
-
-    if name == STAND_IN:
-        return _Windowed(name, deberta.Deberta(stand_in_folder()), batch=256)
-    folder = _folder(name)
-    if name == HHEM or _is_hhem(folder):
-        return _Windowed(name, hhem.load_hhem(folder), batch=256)
-    return _Windowed(name, nli.Nli(folder), batch=8)
 
 
 def _folder(name: str) -> Path:

@@ -9,7 +9,7 @@ from importlib import import_module
 import typer
 
 from corrigenda.cli.base import app, close_projects
-from corrigenda.cli.output import show_notices, warn
+from corrigenda.cli.output import escape_unprintable, show_notices, warn
 from corrigenda.core.errors import CorrigendaError
 
 INTERRUPTED = 130
@@ -25,6 +25,7 @@ def load_commands() -> typer.Typer:
 
 
 def main(argv: Sequence[str] | None = None) -> None:
+    escape_unprintable()
     show_notices()
     try:
         load_commands()(args=argv, prog_name="corrigenda")

@@ -1,5 +1,6 @@
 """Printing. Results go to standard output; progress, notices and errors to standard error."""
 
+import io
 import json
 import logging
 import re
@@ -16,6 +17,13 @@ T = TypeVar("T")
 out = Console(markup=False, highlight=False, emoji=False)
 err = Console(markup=False, highlight=False, emoji=False, stderr=True)
 CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
+
+
+def escape_unprintable() -> None:
+    """What a narrow encoding lacks is shown as `\\u2612`, since "?" would make ☒ and ☐ alike."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
 
 
 def plain(words: object, style: str = "", *, limit: int | None = None) -> Text:

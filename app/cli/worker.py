@@ -1,4 +1,4 @@
-"""`worker`: review contracts from a PostgreSQL queue."""
+"""`worker`: read and review contracts from a PostgreSQL queue."""
 
 from typing import Annotated
 

@@ -3,17 +3,16 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
-from pathlib import Path
 
 from fastapi import FastAPI
 from fastapi.concurrency import run_in_threadpool
-from fastapi.staticfiles import StaticFiles
 
 from corrigenda.core.errors import CorrigendaError
 from corrigenda.export.words import NOTICE
 from corrigenda.project.api import Project
 from corrigenda.web import api, pages
 from corrigenda.web.access import token_problem
+from corrigenda.web.assets import Assets
 from corrigenda.web.desk import Desk
 from corrigenda.web.failures import explain_failures
 from corrigenda.web.guard import Guard
@@ -46,5 +45,5 @@ def create_app(project: Project, *, token: str | None = None, max_upload_mb: int
     explain_failures(app)
     app.include_router(api.router)
     app.include_router(pages.router)
-    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    app.mount("/static", Assets())
     return app

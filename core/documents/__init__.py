@@ -21,6 +21,7 @@ __all__ = [
     "is_bundle",
     "read_bytes",
     "read_contract",
+    "read_file",
     "unpack",
 ]
 
@@ -28,6 +29,11 @@ __all__ = [
 def read_contract(path: str | Path) -> Contract:
     """Read the file at `path`, or raise a `DocumentError` that says what to do about it."""
     path = Path(path)
+    return _read(read_file(path), name=path.name, shown=path)
+
+
+def read_file(path: Path) -> bytes:
+    """A file's bytes, unparsed, up to one more than may be read."""
     try:
         mode = path.stat().st_mode
         if stat.S_ISDIR(mode):
@@ -35,12 +41,11 @@ def read_contract(path: str | Path) -> Contract:
         if not stat.S_ISREG(mode):  # Opening a pipe would wait for ever.
             raise _error(path, "is not a regular file. Save the contract to a file first.")
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+            return file.read(MAX_BYTES + 1)
     except (FileNotFoundError, ValueError) as error:
         raise _error(path, "does not exist. Check the path.") from error
     except OSError as error:
         raise _error(path, f"cannot be opened: {error.strerror}. Check the path.") from error
-    return _read(data, name=path.name, shown=path)
 
 
 def read_bytes(data: bytes, *, name: str) -> Contract:

@@ -14,6 +14,7 @@ from corrigenda.core.documents.limits import Unreadable
 from corrigenda.core.documents.pdf_lines import Piece
 
 DPI = 300
+INSTALL = "Install Tesseract, which reads it by OCR, or use a copy with text."
 _TIMEOUT = 300
 _LEGIBLE = 60
 """Tesseract's confidence, out of 100, below which a page is noise or the wrong way up."""
@@ -34,7 +35,7 @@ def advice() -> str:
     """What to do about wording that stayed unread."""
     if is_installed():
         return "OCR could not make it out, so use a copy with text or a clearer scan."
-    return "Install Tesseract, which reads it by OCR, or use a copy with text."
+    return INSTALL
 
 
 def is_installed() -> bool:

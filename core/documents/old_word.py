@@ -9,7 +9,12 @@ from corrigenda.core.documents.limits import Unreadable
 
 _TIMEOUT = 120
 _SAVE = "Save it as .docx or PDF."
-_ON_A_MAC = "/Applications/LibreOffice.app/Contents/MacOS/soffice"
+_PROGRAMS = (
+    "soffice",
+    # Its installers for macOS and Windows leave it off the path.
+    "/Applications/LibreOffice.app/Contents/MacOS/soffice",
+    r"C:\Program Files\LibreOffice\program\soffice.com",
+)
 _PROVIDER = """<item oor:path="/org.openoffice.ucb.Configuration/ContentProviders/Local\
 /SecondaryKeys/Office/ProviderData/Provider{}">
 <prop oor:name="URLTemplate"><value>switched-off</value></prop></item>"""
@@ -24,13 +29,13 @@ _SETTINGS = f"""<oor:items xmlns:oor="http://openoffice.org/2001/registry">
 
 def as_docx(data: bytes) -> bytes:
     """No macro runs, and nothing that the file links to is fetched."""
-    if not (program := shutil.which("soffice") or shutil.which(_ON_A_MAC)):
+    if not (program := next(filter(None, map(shutil.which, _PROGRAMS)), None)):
         raise Unreadable(f"is an old Word (.doc) file. {_SAVE[:-1]}, or install LibreOffice.")
     with tempfile.TemporaryDirectory(prefix="corrigenda-", ignore_cleanup_errors=True) as name:
         folder = Path(name)
         # A profile of its own keeps it apart from the user's LibreOffice, and from other threads.
         (folder / "profile/user").mkdir(parents=True)
-        (folder / "profile/user/registrymodifications.xcu").write_text(_SETTINGS)
+        (folder / "profile/user/registrymodifications.xcu").write_text(_SETTINGS, "utf-8")
         (folder / "contract.doc").write_bytes(data)
         profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
         options = ["--headless", "--infilter=MS Word 97", "--convert-to", "docx", "--outdir", name]

@@ -74,13 +74,16 @@ def test_a_killed_coordinator_collects_what_workers_did_meanwhile(url, project):
         coordinator.kill()
     assert run_command("worker", "--queue", url, "--no-wait").code == 0
     assert rows(url, "SELECT request FROM corrigenda_jobs") == [(None,)]
-    [review] = run_command(*args).lines
+    with postgres.workers(url, 1) as [worker]:
+        [review] = run_command(*args).lines
+        worker.terminate()
+        assert "Reading job" not in worker.stderr.read()
     assert review == json.loads(project.saved(SUPPLIER).model_dump_json())
     assert_queue_holds_no_text(url)
 
 
 def test_a_workers_invented_quote_is_refused(url, project):
-    results = project.review_many([SUPPLIER], queue=url)
+    results = project.review_many([project.read(SUPPLIER)], queue=url)
     invented = (Quote(text="Anyone may be told.", start=0, end=19),)
     answers = tuple(
         Answer(

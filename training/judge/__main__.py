@@ -63,7 +63,7 @@ def main() -> None:
         Path(str(model.CHANGE)).write_bytes(train_judge(corpus, options.work))
     if "scales" in parts:
         asked = [*ask_all(corpus), *ask_commercial(corpus, load_dataset(data / "cuad/teach.json"))]
-        Path(str(scales.FILE)).write_text(json.dumps(fit_scales(asked), indent=2) + "\n")
+        Path(str(scales.FILE)).write_text(json.dumps(fit_scales(asked), indent=2) + "\n", "utf-8")
         print(*cross_validate(asked), sep="\n")
 
 

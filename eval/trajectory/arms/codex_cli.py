@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import signal
 import subprocess
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -20,6 +19,7 @@ from corrigenda.eval.trajectory.arms import brief
 from corrigenda.eval.trajectory.journal import erase, without_key
 from corrigenda.eval.trajectory.render import render
 from corrigenda.eval.trajectory.settings import Settings
+from corrigenda.project.process_groups import OWN_GROUP, kill_group
 from corrigenda.readers.openai.address import is_loopback
 
 TURN_SECONDS = 3600
@@ -32,6 +32,7 @@ PASSED_ON = (
     "XDG_CACHE_HOME",
     "SSL_CERT_",
     "PYTHONPATH",
+    "SYSTEMROOT",  # Without it, no program on Windows can open a socket.
 )
 """Prefixes of the variables that Codex and our server get. Its shell sees none but PATH."""
 NO_PROXY = ("NO_PROXY", "no_proxy")
@@ -112,7 +113,7 @@ class CodexChat:
             env={name: os.environ[name] for name in passed_on()} | self._unproxied | home,
             encoding="utf-8",
             errors="replace",
-            start_new_session=True,
+            **OWN_GROUP,
         ) as process:
             try:
                 out, err = process.communicate(prompt, timeout=TURN_SECONDS)
@@ -120,8 +121,7 @@ class CodexChat:
                 raise ModelError(f"Codex took over {TURN_SECONDS} s for one turn.") from None
             finally:
                 # The npm command is a launcher, so stopping it alone would leave Codex running.
-                with suppress(ProcessLookupError, PermissionError):
-                    os.killpg(process.pid, signal.SIGKILL)
+                kill_group(process)
         return subprocess.CompletedProcess(arguments, process.returncode, out, err)
 
     def _count(self, tokens: Mapping[str, int]) -> None:

@@ -10,10 +10,10 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from safetensors.numpy import load
 
 from corrigenda.core.question import Question
 from corrigenda.verifier.embedding import embed
+from corrigenda.verifier.hub import shipped_arrays
 from corrigenda.verifier.ranking.features import Features
 from corrigenda.verifier.ranking.lexicon import Array, lexicon, stems, unit
 from corrigenda.verifier.ranking.likeness import odds_by_likeness
@@ -71,4 +71,4 @@ def _through(layer: str, x: Array) -> Array:
 
 @cache
 def _weights() -> dict[str, Array]:
-    return {name: tensor.astype(float) for name, tensor in load(FILE.read_bytes()).items()}
+    return {name: tensor.astype(float) for name, tensor in shipped_arrays(FILE).items()}

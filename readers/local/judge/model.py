@@ -8,14 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors.numpy import load
 
 from corrigenda.core.base import digest
 from corrigenda.core.cache import Cache
 from corrigenda.core.typed import storable
 from corrigenda.readers.local.judge.change import unpack
 from corrigenda.verifier.deberta import Deberta
-from corrigenda.verifier.hub import damaged
+from corrigenda.verifier.hub import loading, shipped_arrays
 from corrigenda.verifier.runtime import once, spread
 from corrigenda.verifier.support import STAND_IN, Pair, stand_in_folder
 
@@ -67,8 +66,6 @@ def _run(pair: Pair) -> bytes:
 
 @once
 def _model() -> Deberta:
-    folder = stand_in_folder()
-    try:
-        return Deberta(folder, partial(unpack, load(CHANGE.read_bytes())))
-    except Exception as error:  # Damaged weights raise a different error in every library.
-        raise damaged(STAND_IN, folder, error) from error
+    change, folder = shipped_arrays(CHANGE), stand_in_folder()
+    with loading(STAND_IN, folder):
+        return Deberta(folder, partial(unpack, change))

@@ -167,7 +167,11 @@ def shipped_weights() -> tuple[Weights, ...]:
 
 @cache
 def _shipped(name: str) -> Weights:
-    return Weights((files(__package__) / f"{name}.safetensors").read_bytes(), "The shipped weights")
+    file = files(__package__) / f"{name}.safetensors"
+    try:
+        return Weights(file.read_bytes(), "The shipped weights")
+    except (OSError, ModelError) as error:
+        raise ModelError(f"The weights in {file} are damaged. Install Corrigenda anew.") from error
 
 
 def _checked(data: bytes, origin: str) -> dict[str, NDArray[Any]]:
