@@ -22,6 +22,10 @@ from corrigenda.workflows.lessons import with_rules
 from corrigenda.workflows.workflow import Workflow
 
 
+class NotReviewedError(ProjectError):
+    """The contract has no saved review."""
+
+
 def stale_questions(ws: Workspace, workflow: Workflow, contract: Contract) -> list[int]:
     """The numbers of the questions that `workflow` has yet to answer on this contract."""
     saved = ws.store.reviews.latest(contract.id)
@@ -131,11 +135,11 @@ def _move(contract: Contract, old: Answer, new: Answer) -> Move:
     )
 
 
-def placed(question: Question, answer: Answer) -> Answer:
+def placed(question: Question, answer: Answer, **changes: object) -> Answer:
     """Under the question's present number and rule."""
     comparable = answer.kind == question.kind or answer.answer == "not mentioned"
     position = question.position(answer.answer if comparable else None, answer.value)
-    return answer.model_copy(update={"question": question.number, "position": position})
+    return answer.model_copy(update={"question": question.number, "position": position, **changes})
 
 
 def show(ws: Workspace, workflow: Workflow, contract: Contract) -> Review:
@@ -146,7 +150,7 @@ def show(ws: Workspace, workflow: Workflow, contract: Contract) -> Review:
         seconding = ws.store.cases.seconding(contract.id)
     if saved is None:
         ws.store.contracts.refuse_forgotten(contract)
-        raise ProjectError(f"{contract.name} has not been reviewed in this project.")
+        raise NotReviewedError(f"{contract.name} has not been reviewed in this project.")
     found = {answer.id: answer for answer in saved.answers}
     answers, outdated = [], False
     for question in workflow.playbook.questions:
@@ -161,8 +165,7 @@ def show(ws: Workspace, workflow: Workflow, contract: Contract) -> Review:
         if answer:
             answer = _beside(question, case, answer) if case else answer
             reasons = with_rules(answer.reasons, workflow.learned(question.id))
-            update = {"outdated": stale, "reasons": reasons}
-            answers.append(placed(question, answer.model_copy(update=update)))
+            answers.append(placed(question, answer, outdated=stale, reasons=reasons))
     playbook = workflow.playbook
     return Review(
         file=contract.name,

@@ -38,7 +38,7 @@ def export(
     A .docx holds every memo; a .zip, one for each contract. Example: `corrigenda export all.xlsx`
     """
     from corrigenda import export as exports
-    from corrigenda.project.config import write_private
+    from corrigenda.export.files import replacing
 
     format = out.suffix.lower().removeprefix(".")
     if dataset and format != "json":
@@ -53,10 +53,11 @@ def export(
     if dataset:
         _write_dataset(opened, list(chosen.values()), out, as_json)
         return
-    made = exports.export(opened, format, list(chosen.values()) or None)
-    write_private(out, made.data)
+    with replacing(out) as file:
+        made = exports.write_export(opened, format, file, list(chosen.values()) or None)
     if as_json:
-        emit({"file": str(out), "reviews": made.reviews, "outdated": made.outdated})
+        counts = {"reviews": made.reviews, "outdated": made.outdated}
+        emit({"file": str(out), **counts, "unreviewed": len(made.unreviewed)})
     else:
         say(f"Wrote {count(made.reviews, 'review')} to {out}.")
     if made.outdated:
@@ -65,15 +66,16 @@ def export(
         )
     if made.unreviewed:
         missing = count(len(made.unreviewed), "contract")
-        warn(f"Not reviewed yet: {missing}. Run `corrigenda refresh`.")
+        warn(f"Not reviewed yet: {missing}, marked so in the file. Run `corrigenda refresh`.")
 
 
 def _write_dataset(opened: "Project", chosen: "list[Contract]", out: Path, as_json: bool) -> None:
     from corrigenda.export.dataset import export_dataset
-    from corrigenda.project.config import write_private
+    from corrigenda.export.files import replacing
 
     made = export_dataset(opened, chosen)
-    write_private(out, made.data)
+    with replacing(out) as file:
+        file.write(made.data)
     if as_json:
         emit({"file": str(out), "contracts": made.contracts, "answers": made.answers})
     else:

@@ -18,6 +18,8 @@ def for_reading(contract: Contract, review: Review) -> Review:
 
 
 def _answer(contract: Contract, answer: Answer) -> Answer:
+    if not (answer.quotes or answer.closest):
+        return answer
     quotes = tuple(_quote(contract, quote) for quote in in_order(answer.quotes))
     closest = answer.closest and _quote(contract, answer.closest)
     return answer.model_copy(update={"quotes": quotes, "closest": closest})
@@ -27,4 +29,5 @@ def _quote(contract: Contract, quote: Quote) -> Quote:
     words, first, last = shown(contract, quote)
     # Where nothing was taken out, its own lines and tabs stay.
     text = quote.text if words == " ".join(quote.text.split()) else words
-    return ShownQuote(**{**dict(quote), "text": text, "page": first or quote.page}, last_page=last)
+    fields = {**vars(quote), "text": text, "page": first or quote.page, "last_page": last}
+    return ShownQuote(**fields)

@@ -1,17 +1,17 @@
 """What every format is written from: the saved reviews, question by question."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
+from datetime import date, datetime
 from decimal import Decimal
+from functools import cached_property
+from typing import IO
 
 from corrigenda.core.answers import Answer, Review
-from corrigenda.core.contract import Contract
 from corrigenda.core.question import Playbook, Question
 from corrigenda.core.values import KINDS
 from corrigenda.core.values.date import as_date
-from corrigenda.export.words import STATUSES, answer_words, short_name
-from corrigenda.project.api import Project
+from corrigenda.export.words import NOT_REVIEWED, STATUSES, answer_words, folder_name, short_name
 
 
 @dataclass(frozen=True)
@@ -78,16 +78,44 @@ def findings(playbook: Playbook, review: Review | None) -> list[Finding]:
 
 
 @dataclass(frozen=True)
+class Entry:
+    """One contract in an export."""
+
+    id: str
+    file: str
+    """As it was named, which may be a whole path. People are shown `name` and `folder`."""
+    added: datetime
+    review: Review | None
+
+    @cached_property
+    def name(self) -> str:
+        return short_name(self.file)
+
+    @cached_property
+    def folder(self) -> str:
+        return folder_name(self.file)
+
+    def as_review(self) -> Review:
+        """For programs, no review has the shape of one that is older than every question."""
+        return self.review or Review(
+            file=self.file,
+            contract=self.id,
+            workflow=0,
+            answers=(),
+            warnings=(NOT_REVIEWED,),
+            outdated=True,
+        )
+
+
+@dataclass(frozen=True)
 class Report:
     playbook: Playbook
-    reviews: tuple[Review, ...]
-    unreviewed: tuple[str, ...]
     at: datetime
-
-
-def gather(project: Project, contracts: Sequence[Contract] | None) -> Report:
-    playbook, at = project.playbook, datetime.now(UTC)
-    if contracts is not None:
-        return Report(playbook, tuple(map(project.saved, contracts)), (), at)
-    unreviewed = tuple(short_name(row.file) for row in project.grid() if not row.cells)
-    return Report(playbook, tuple(project.reviews()), unreviewed, at)
+    selection: str
+    """Which of the project's contracts these are, if a filter picked them."""
+    names: Sequence[str]
+    entries: Iterator[Entry]
+    """Each is read when it is reached, so there is one pass."""
+    scratch: Callable[[], IO[bytes]]
+    carry_on: Callable[[], None]
+    """Raises if the work is to end. Call it during long work that takes no entry."""

@@ -10,6 +10,7 @@ NOTICE = (
     "“Passed” means that the automatic checks passed. It is not a lawyer’s approval, and nothing"
     " here is legal advice."
 )
+NOT_REVIEWED = "Not reviewed yet."
 STATUSES = {
     "passed": "Passed",
     "needs_review": "Needs review",

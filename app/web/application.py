@@ -16,6 +16,7 @@ from corrigenda.web.assets import Assets
 from corrigenda.web.desk import Desk
 from corrigenda.web.failures import explain_failures
 from corrigenda.web.guard import Guard
+from corrigenda.web.traffic import Counted
 
 
 def create_app(project: Project, *, token: str | None = None, max_upload_mb: int = 50) -> FastAPI:
@@ -41,6 +42,7 @@ def create_app(project: Project, *, token: str | None = None, max_upload_mb: int
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.state.desk = desk
+    app.add_middleware(Counted, traffic=desk.exports.traffic)
     app.add_middleware(Guard, token=token, max_upload_mb=max_upload_mb)
     explain_failures(app)
     app.include_router(api.router)

@@ -12,6 +12,7 @@ from corrigenda.export.words import NOTICE, short_name
 from corrigenda.project.api import Project
 from corrigenda.project.forgetting import Forgotten
 from corrigenda.web.access import reviewer
+from corrigenda.web.exports import Exports
 from corrigenda.web.failures import NotFoundError
 from corrigenda.web.notices import Notices
 from corrigenda.web.worker import Worker
@@ -32,8 +33,10 @@ class Desk:
         self.project, self.token, self.max_upload_mb = project, token, max_upload_mb
         self.worker = Worker(project)
         self.notices = Notices()
+        self.exports = Exports(project)
 
     def close(self) -> None:
+        self.exports.close()
         self.worker.stop()
 
     def contract(self, id: str) -> Contract:
@@ -65,6 +68,7 @@ class Desk:
         """`also` has the ids of other versions of it."""
         forgotten = self.project.forget(contract, by=by, versions=[contract.id, *also])
         self.notices.clear()
+        self.exports.sweep()
         self.worker.drop_forgotten()
         return forgotten
 

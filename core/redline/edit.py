@@ -45,6 +45,8 @@ class Unplaceable(Exception):
 
 def printable(text: str) -> str:
     """Without the control characters that Office files cannot hold."""
+    if text.isprintable():
+        return text
     return _NOT_XML.sub("\ufffd", re.sub(r"\r\n?|[\v\f]", "\n", text))
 
 

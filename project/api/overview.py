@@ -14,6 +14,7 @@ from corrigenda.project.grid.rows import entries
 from corrigenda.project.grid.sheet import Checked, Sheet, Totals
 from corrigenda.project.log import Log
 from corrigenda.project.results import GridRow
+from corrigenda.project.saved_reviews import SavedReviews
 from corrigenda.workflows.workflow import Workflow
 
 
@@ -24,6 +25,14 @@ class Overview(Base):
         for row in self.grid():
             if row.cells:
                 yield reviews.show(self.workspace, workflow, self.contract(row.contract))
+
+    def saved_reviews(self) -> SavedReviews:
+        """For reading many reviews under one playbook, while others go on working."""
+        return SavedReviews(self.workspace)
+
+    def erasures(self) -> int:
+        """A count that grows whenever any process forgets a contract."""
+        return self.workspace.store.contracts.erasures()
 
     def grid(self, ids: Sequence[str] | None = None) -> list[GridRow]:
         """Every contract's answers, oldest first; or those of the stored `ids`, in their order."""

@@ -7,6 +7,7 @@ from corrigenda.web.pages import (
     checking,
     contracts,
     corrections,
+    exports,
     grid,
     learning,
     playbook,
@@ -18,6 +19,7 @@ router = APIRouter(include_in_schema=False)
 for module in (
     grid,
     batches,
+    exports,
     contracts,
     redlines,
     corrections,

@@ -8,6 +8,7 @@ from corrigenda.core.documents import SUFFIXES
 from corrigenda.export.reading import for_reading
 from corrigenda.web import access, batches, grid
 from corrigenda.web.notices import Notice
+from corrigenda.web.pages.exports import own_exports
 from corrigenda.web.pages.visit import Viewing
 from corrigenda.web.paging import PageNumber, nearest_page
 
@@ -31,6 +32,7 @@ def grid_page(visit: Viewing, filters: Annotated[grid.Filters, Query()]) -> Resp
         contracts=totals.contracts,
         totals=totals,
         progress=progress,
+        exports=own_exports(visit),
         told=batches.to_tell(
             project, visit.desk.signature_if_any(access.cookie(visit.request, "name"))
         ),

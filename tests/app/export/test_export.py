@@ -89,7 +89,10 @@ def test_a_memo_leads_with_what_needs_attention(taught):
 def test_memos_for_contracts_of_one_name_are_all_kept(taught):
     with zipfile.ZipFile(io.BytesIO(export(taught, "zip").data)) as archive:
         titles = {name: memo(archive.read(name))[0].splitlines()[0] for name in archive.namelist()}
-    assert titles == {"a memo.docx": "Review of a.txt", f"A {B.id} memo.docx": "Review of A.pdf"}
+    assert titles == {
+        "a (clients) memo.docx": "Review of a.txt",
+        "A (other) memo.docx": "Review of A.pdf",
+    }
 
 
 def test_a_question_added_since_is_shown_as_unanswered(taught):
@@ -130,7 +133,8 @@ def test_a_quote_too_long_for_a_cell_is_continued(taught):
 def test_json_is_what_review_prints(cli, tmp_path):
     printed = cli("review", MUTUAL, SUPPLIER, "--json").lines
     out = tmp_path / "all.JSON"
-    assert cli("export", out, "--json").lines == [{"file": str(out), "reviews": 2, "outdated": 0}]
+    counts = {"reviews": 2, "outdated": 0, "unreviewed": 0}
+    assert cli("export", out, "--json").lines == [{"file": str(out), **counts}]
     assert json.loads(out.read_text()) == printed
     cli("export", out, "--contract", SUPPLIER)
     assert json.loads(out.read_text()) == printed[1:]

@@ -103,12 +103,12 @@ def test_upload_review_correct_see_it_move_undo_and_export(project, page, tmp_pa
 
         page.get_by_text("Export", exact=True).click()
         with page.expect_download() as download:
-            page.get_by_role("link", name="Excel workbook").click()
+            page.get_by_role("button", name="Excel workbook").click()
         download.value.save_as(tmp_path / download.value.suggested_filename)
     grid = list(openpyxl.load_workbook(tmp_path / "reviews.xlsx")["Grid"].values)[1:]
     assert [(row[0], row[6].split()[0]) for row in grid] == [
-        ("supplier.pdf", "No"),
         ("research-nda.md", "No"),
+        ("supplier.pdf", "No"),
     ]
 
 
