@@ -36,7 +36,7 @@ class Change(Record):
         return min((self.case or 0, *self.also))
 
 
-DeedKind = Literal["withdrawn", "replaced", "settled", "reaffirmed"]
+DeedKind = Literal["withdrawn", "replaced", "settled", "reaffirmed", "reinstated"]
 
 
 class Deed(Record):

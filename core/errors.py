@@ -1,8 +1,30 @@
 """Errors that a user can act on. Each message is one line: what happened, and what to do next."""
 
+ASK = "Tell whoever runs this desk; its log says what to do."
+
 
 class CorrigendaError(Exception):
-    """Base of every error that is shown to users without a traceback."""
+    """Base of every error that is shown to users without a traceback.
+
+    Advice that needs a terminal goes in `hint`. It ends `str(error)`, after a semicolon if the
+    message has no stop. `plain` is for a lawyer at the desk, and ends with `desk` instead.
+    """
+
+    def __init__(self, *args: object, hint: str = "", desk: str = ASK) -> None:
+        super().__init__(*args)
+        self.hint, self.desk = hint, desk
+
+    def __str__(self) -> str:
+        message = super().__str__()
+        if not self.hint:
+            return message
+        return f"{message}{'' if message.endswith(('.', ':')) else ';'} {self.hint}"
+
+    @property
+    def plain(self) -> str:
+        if not self.hint:
+            return str(self)
+        return f"{super().__str__().rstrip('.:')}. {self.desk}".rstrip()
 
 
 class DocumentError(CorrigendaError):

@@ -83,9 +83,9 @@ class Question(Record):
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         if (self.kind == "choice") != bool(self.choices) or len(self.choices) == 1:
-            raise ValueError('kind = "choice" goes with two or more `choices`')
+            raise ValueError('the kind "choice" goes with two or more choices')
         if self.accept and self.prefer:
-            raise ValueError("give `accept` or `prefer`, not both")
+            raise ValueError("give what it accepts or what it prefers, not both")
         try:
             for bound in self.rule.bounds(self.kind) if self.rule else ():
                 for value in bound.values if self.choices else ():

@@ -55,7 +55,7 @@ class Rule(Record):
         lists: dict[Test, tuple[str, ...]] = {"one_of": self.one_of, "none_of": self.none_of}
         given = {test: (limit,) for test, limit in limits.items() if limit}
         if given and (kind == "yes_no" or not KINDS[kind].ordered):
-            raise ValueError(f"{min(given)} needs a kind of date, duration, money or number")
+            raise ValueError("a limit needs a kind of date, duration, money or number")
         parse = parse_label if kind == "yes_no" else KINDS[kind].parse
         # For a value, "yes" accepts whatever is stated.
         lists = {t: v for t, v in lists.items() if kind == "yes_no" or not self._takes_any(v, kind)}

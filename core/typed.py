@@ -13,6 +13,7 @@ from pydantic import ValidationError
 from corrigenda.core.answers import Label
 from corrigenda.core.decoding import decode
 from corrigenda.core.errors import CorrigendaError
+from corrigenda.core.validation import cause_of
 
 
 def read_typed(path: Path) -> str:
@@ -66,9 +67,7 @@ def explain(error: ValidationError) -> str:
     problems = []
     for problem in error.errors()[:3]:
         place = " ".join(str(p + 1) if isinstance(p, int) else p for p in problem["loc"])
-        cause = {"missing": "is missing", "extra_forbidden": "is not a known setting"}.get(
-            problem["type"], problem["msg"].removeprefix("Value error, ")
-        )
+        cause = cause_of(problem)
         problems.append(f"{place}: {cause}" if place else cause)
     return "; ".join(problems)
 

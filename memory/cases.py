@@ -76,8 +76,8 @@ class Cases:
     def withdraw(self, case: Case, *, why: str, by: str, state: State = "gone") -> None:
         self._sign("withdrawals", case, by, case_id=case.id, state=state, why=why)
 
-    def restore(self, case: Case, *, why: str, by: str) -> None:
-        self._sign("withdrawals", case, by, case_id=case.id, state="stands", why=why)
+    def restore(self, case: Case, *, why: str, by: str, state: State = "stands") -> None:
+        self._sign("withdrawals", case, by, case_id=case.id, state=state, why=why)
 
     def reaffirm(self, case: Case, wording: str, *, by: str) -> None:
         self._sign("reaffirmations", case, by, case_id=case.first, wording=wording)

@@ -31,8 +31,6 @@ ADVICE = {
     "SQLITE_IOERR": "Check the disk's free space and try again; nothing that was saved is lost.",
     "SQLITE_BUSY": "Another program is holding it; close that and try again.",
     "SQLITE_READONLY": READ_ONLY,
-    "SQLITE_CORRUPT": "Restore a backup into a new folder with `corrigenda restore`.",
-    "SQLITE_NOTADB": "Restore a backup into a new folder with `corrigenda restore`.",
 }
 
 
@@ -109,6 +107,9 @@ class Database:
                 yield
         except sqlite3.Error as error:
             code = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
+            if code in ("SQLITE_CORRUPT", "SQLITE_NOTADB"):
+                hint = "Restore a backup into a new folder with `corrigenda restore`."
+                raise StoreError(f"{self.path}: {error}.", hint=hint) from error
             raise StoreError(f"{self.path}: {error}. {ADVICE.get(code, '')}".strip()) from error
         except OSError as error:
             raise StoreError(f"{self.path}: {error.strerror}.") from error

@@ -45,7 +45,7 @@ class Corrected:
     """Whether that case was in force already."""
     notes: tuple[str, ...]
     teaching: Teaching | None = None
-    failure: str | None = None
+    failure: ModelError | None = None
     """What stopped the tests, if there is no `teaching`."""
     replaced: tuple[Case, ...] = ()
     seconded: bool = False
@@ -86,7 +86,7 @@ def correct(plan: Plan, contract: Contract, correction: Correction, *, teaches: 
     try:
         teaching = _already_known(plan, case, recorded.repeated) or learn(plan, case)
     except ModelError as error:
-        return replace(recorded, failure=str(error))
+        return replace(recorded, failure=error)
     plan.commit()
     return replace(recorded, teaching=teaching)
 

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from corrigenda.core.cases import Case
 from corrigenda.core.errors import ProjectError
+from corrigenda.memory.store import Store
 from corrigenda.method.correction import withdraw
 from corrigenda.method.deeds import deed
 from corrigenda.method.plan import Plan
@@ -23,14 +24,17 @@ def undo(plan: Plan, number: int | None) -> list[Case]:
 
 
 def retract(plan: Plan, standing: Case) -> list[Case]:
+    return _take_back(plan, standing, to_retract(plan.store, standing, plan.by), "Retracted.")
+
+
+def to_retract(store: Store, standing: Case, by: str) -> list[Case]:
     """She retracts her own word if it is there, and else her colleagues'.
 
     What the same people said before goes too, so that none of it comes back unasked.
     """
-    names = {case.by for case in plan.signed(standing)}
-    names = names & {plan.by} or names
-    cases = [case for case in (standing, *plan.store.cases.behind(standing)) if case.by in names]
-    return _take_back(plan, standing, cases, "Retracted.")
+    cases = [standing, *store.cases.behind(standing)]
+    names = {case.by for case in cases if case.first == standing.first}
+    return [case for case in cases if case.by in (names & {by} or names)]
 
 
 def _take_back(plan: Plan, standing: Case, cases: Collection[Case], why: str) -> list[Case]:
@@ -73,7 +77,9 @@ def _behind_change(plan: Plan, number: int) -> Case | Settlement:
     deeds = (done for _, done in store.events.deeds() if done.change == number)
     made_by = [change.case] if change and change.case else [i for d in deeds for i in d.added]
     if not (change and made_by):
-        raise ProjectError(f"No correction made a change {number}; see `corrigenda log`.")
+        raise ProjectError(
+            f"No correction made a change {number}", hint="see `corrigenda log`.", desk=""
+        )
     found: tuple[Case | Settlement, ...] = (
         *(each for each in settlements(store) if each.deed.change == number),
         *(case for case in plan.cases(change.question or "") if case.id in made_by),

@@ -47,9 +47,10 @@ class RestoreCase:
     case: Case
     why: str
     by: str
+    state: State = "stands"
 
     def apply(self, ledger: Ledger) -> None:
-        ledger.store.cases.restore(self.case, why=self.why, by=self.by)
+        ledger.store.cases.restore(self.case, why=self.why, by=self.by, state=self.state)
 
 
 @dataclass(frozen=True)

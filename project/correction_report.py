@@ -62,15 +62,17 @@ def report(ws: Workspace, plan: Plan, corrected: Corrected) -> CorrectionResult:
             start.playbook.question(case.question), case.answer, case.value, case.quotes
         ),
         case=case.id,
-        error=failure,
+        error=failure and str(failure),
         notes=tuple(notes),
         quotes=case.quotes,
         replaces=replaces,
-        message=f"Your answer {tense['stands']}, but no change could be tested: {failure}"
-        " Run `corrigenda refresh` to try again.",
+        message="",
     )
     if teaching is None:
-        return result
+        untested = f"Your answer {tense['stands']}, but no change could be tested:"
+        message = f"{untested} {failure} Run `corrigenda refresh` to try again."
+        at_desk = f"{untested} {failure and failure.plain} A refresh will try again."
+        return result.model_copy(update={"message": message, "at_desk": at_desk})
 
     before, after = start.learned(case.question), plan.workflow.learned(case.question)
     outcome = teaching.standing.outcome

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from corrigenda.core.changes import Change, Deed
 from corrigenda.memory.events import Event
+from corrigenda.method.reinstatement import retractions
 from corrigenda.method.settlement import settlements
 from corrigenda.project.history import confirmations
 from corrigenda.project.results import Confirmation, LogEntry
@@ -25,7 +26,8 @@ class Log:
         store, self._ws = ws.store, ws
         with store.db.transaction(write=False):
             self._changes = {change.number: change for change in store.workflows.changes()}
-            self._settlements = {settlement.id for settlement in settlements(store)}
+            self._undoable = {each.id for each in settlements(store)}
+            self._undoable |= {each.id for each in retractions(store)}
             deeds = store.events.deeds()
             stored = store.cases.stored(
                 id for _, d in deeds for id in (*d.withdrawn, *d.restored, *d.added)
@@ -48,7 +50,7 @@ class Log:
     def __getitem__(self, part: slice) -> list[LogEntry]:
         with self._ws.store.db.transaction(write=False):
             events = self._ws.store.events.some(self._ids[part])[::-1]
-            book = _Book(self._ws, events, self._changes, self._settlements)
+            book = _Book(self._ws, events, self._changes, self._undoable)
             return list(filter(None, map(book.entry, events)))
 
 
@@ -56,10 +58,10 @@ class _Book:
     """All that some entries refer to, read once."""
 
     def __init__(
-        self, ws: Workspace, events: list[Event], changes: dict[int, Change], open: set[int]
+        self, ws: Workspace, events: list[Event], changes: dict[int, Change], undoable: set[int]
     ) -> None:
         store = ws.store
-        self._ws, self._changes, self._settlements = ws, changes, open
+        self._ws, self._changes, self._undoable = ws, changes, undoable
         self._numbers = {question.id: question.number for question in ws.playbook.questions}
         self._sides = store.events.sides(e.subject for e in events if e.kind == "side")
         self._names = store.contracts.names(contract for contract, _ in self._sides.values())
@@ -113,6 +115,7 @@ class _Book:
     def _deed(self, event: Event, deed: Deed) -> LogEntry:
         withdrawn, restored = self._known(deed.withdrawn), self._known(deed.restored)
         change = self._changes.get(deed.change or 0)
+        undoable = event.id if event.id in self._undoable else None
         return LogEntry(
             change=deed.change,
             kind="withdrawn" if deed.kind == "replaced" else deed.kind,
@@ -123,7 +126,8 @@ class _Book:
             revokes=change.revokes if change else (),
             withdrawn=withdrawn,
             restored=restored,
-            settlement=event.id if event.id in self._settlements else None,
+            settlement=undoable if deed.kind == "settled" else None,
+            retraction=undoable if deed.kind == "withdrawn" else None,
         )
 
     def _side(self, event: Event) -> LogEntry:

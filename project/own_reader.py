@@ -12,7 +12,7 @@ def require_own_reader(ws: Workspace) -> None:
     brought = last and not last.startswith(("local ", "local:", "openai:"))
     if brought and configured in BUILT_IN and not ws.overrides_reader:
         raise ProjectError(
-            f'This project was last read by "{last}", so nothing was done. Give that reader again'
-            f" (--reader module:name, or reader= in Python), or change to the {configured} reader"
-            f" with `corrigenda reader {configured}`."
+            f'This project was last read by "{last}", so nothing was done.',
+            hint="Give that reader again (--reader module:name, or reader= in Python), or change to"
+            f" the {configured} reader with `corrigenda reader {configured}`.",
         )

@@ -37,6 +37,7 @@ def has_confirmed(case: Confirmation) -> str:
 def refuse_if_stale(held: Waiting) -> None:
     if held.stale:
         raise CorrectionError(
-            f"Correction {held.id} was not accepted. {held.stale} To accept it all the same, add"
-            " --replace."
+            f"Correction {held.id} was not accepted. {held.stale}",
+            hint="To accept it all the same, add --replace.",
+            desk="Preview it under Decisions.",
         )

@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from pydantic import Field
+
 from corrigenda.core.answers import (
     KindName,
     Label,
@@ -119,6 +121,12 @@ class CorrectionResult(Record):
     replaces: tuple[Confirmation, ...] = ()
     drops: tuple[Drop, ...] = ()
     """In a preview: the replayed answers whose status would fall."""
+    at_desk: str = Field(default="", exclude=True)
+    """What is said in place of a `message` that needs a terminal."""
+
+    @property
+    def plain(self) -> str:
+        return self.at_desk or self.message
 
 
 class Retested(Record):
@@ -141,6 +149,8 @@ class Withdrawal(Record):
     """Those that the question has now."""
     settlement: int | None = None
     """For `resolve`: the number by which it can be undone."""
+    retraction: int | None = None
+    """For `retract` and `undo`: the number by which `reinstate` undoes it."""
 
 
 class ReaderChange(Record):
@@ -176,7 +186,15 @@ class LogEntry(Record):
 
     change: int | None
     kind: Literal[
-        "setup", "learned", "withdrawn", "correction", "approval", "settled", "reaffirmed", "side"
+        "setup",
+        "learned",
+        "withdrawn",
+        "correction",
+        "approval",
+        "settled",
+        "reaffirmed",
+        "side",
+        "reinstated",
     ]
     at: str
     by: str
@@ -198,6 +216,8 @@ class LogEntry(Record):
     """What changed in the playbook."""
     settlement: int | None = None
     """Set while `unsettle` can take it back."""
+    retraction: int | None = None
+    """Set until `reinstate` has taken it back."""
 
     @property
     def heading(self) -> str:

@@ -9,6 +9,7 @@ from corrigenda.core.errors import ProjectError
 from corrigenda.method import settlement, withdrawal
 from corrigenda.method.catch_up import catch_up
 from corrigenda.method.plan import Plan
+from corrigenda.method.reinstatement import retractions
 from corrigenda.project.history import confirmations, conflict_of, conflicts
 from corrigenda.project.results import Retested, Withdrawal
 from corrigenda.project.workspace import Workspace
@@ -49,7 +50,11 @@ def resolve(ws: Workspace, case: int, keep: Literal["new", "earlier"], *, by: st
     with ws.lock:
         conflict = conflict_of(ws, case)
         if conflict is None:
-            raise ProjectError(f"Case {case} is in no conflict; `corrigenda resolve` lists them.")
+            raise ProjectError(
+                f"Case {case} is in no conflict",
+                hint="`corrigenda resolve` lists them.",
+                desk="Someone may have settled it.",
+            )
         if keep not in ("new", "earlier"):
             raise ProjectError(f'Keep "new" or "earlier", not "{keep}".')
         others = {c.case for c in conflict.earlier}
@@ -94,7 +99,9 @@ def saved(
 ) -> Withdrawal:
     """Save the plan, and say what it did to this question."""
     plan.commit()
+    undoable = (each.id for each in retractions(ws.store) if each.cases == list(withdrawn))
     return Withdrawal(
+        retraction=next(undoable, None),
         workflow=plan.workflow.number,
         withdrawn=tuple(confirmations(ws, withdrawn)),
         retested=retested(ws, plan),

@@ -55,8 +55,8 @@ class Workspace:
     ) -> None:
         if not (folder / CONFIG).is_file():
             raise ProjectError(
-                f"There is no project in {folder}. Make one with `corrigenda init`, or name one"
-                " with --project."
+                f"There is no project in {folder}.",
+                hint="Make one with `corrigenda init`, or name one with --project.",
             )
         self.folder, self.guarded = folder, guarded
         self._reader, self._model, self._support = reader, model, support

@@ -66,8 +66,9 @@ class Gate:
         self.support_model = name_of(support_model)
         if calibration and calibration.support_model not in (None, self.support_model):
             raise ModelError(
-                f"The calibration is for {calibration.support_model}, not {self.support_model}. "
-                "Run `corrigenda calibrate` again, or `corrigenda calibrate --preset default`."
+                f"The calibration is for {calibration.support_model}, not {self.support_model}.",
+                hint="Run `corrigenda calibrate` again, or"
+                " `corrigenda calibrate --preset default`.",
             )
 
     @cached_property

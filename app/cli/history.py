@@ -43,6 +43,8 @@ def log(
             show_confirmation(each, lead="Stands again. ")
         if entry.settlement:
             say(f"To open it again: corrigenda undo --settlement {entry.settlement}", indent=2)
+        if entry.retraction:
+            say(f"To let it stand again: corrigenda undo --retraction {entry.retraction}", indent=2)
         show_tests(entry.tests)
         show_moves("Moved:", entry.moves)
 

@@ -24,6 +24,8 @@ def _report(heading: str, withdrawal: "Withdrawal", as_json: bool) -> None:
         emit(withdrawal)
     else:
         show_withdrawal(heading, withdrawal)
+        if withdrawal.retraction:
+            say(f"To let it stand again: corrigenda undo --retraction {withdrawal.retraction}")
 
 
 @app.command(rich_help_panel="Correct")
@@ -50,6 +52,9 @@ def undo(
     settlement: Annotated[
         int | None, typer.Option(metavar="N", help="Instead, a settlement's number in `log`.")
     ] = None,
+    retraction: Annotated[
+        int | None, typer.Option(metavar="N", help="Instead, a retraction's number in `log`.")
+    ] = None,
     by: By = None,
     reader: Reader = None,
     model: Model = None,
@@ -59,8 +64,15 @@ def undo(
     """Take back a correction and its change, or a settlement. What it replaced stands again."""
     if change is not None and settlement is not None:
         raise typer.BadParameter("give a change or --settlement, not both.")
+    if retraction is not None and (change, settlement) != (None, None):
+        raise typer.BadParameter("give --retraction alone.")
     opened = open_project(project, reader, model)
-    done = opened.undo(change, by=by) if settlement is None else opened.unsettle(settlement, by=by)
+    if retraction is not None:
+        done = opened.reinstate(retraction, by=by)
+    elif settlement is not None:
+        done = opened.unsettle(settlement, by=by)
+    else:
+        done = opened.undo(change, by=by)
     _report(done.message, done, as_json)
 
 

@@ -44,7 +44,7 @@ class Desk:
         try:
             contract = self.project.contract(id)
         except ProjectError as error:
-            raise NotFoundError(str(error)) from error
+            raise NotFoundError(error.plain) from error
         return contract.model_copy(update={"name": short_name(contract.name)})
 
     def signature(self, name: str | None) -> str:

@@ -1,6 +1,9 @@
 """Errors as responses: one line of JSON for the API, and a calm page for people."""
 
-from collections.abc import Mapping
+import logging
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError
@@ -8,8 +11,9 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
-from corrigenda.core.errors import CorrigendaError, ModelError, StoreError
+from corrigenda.core.errors import ASK, CorrigendaError, ModelError, StoreError
 from corrigenda.core.typed import storable
+from corrigenda.core.validation import cause_of
 from corrigenda.web.jinja import templates
 
 
@@ -27,10 +31,22 @@ STATUSES: Mapping[type[Exception], int] = {
     ModelError: 502,
     StoreError: 503,
 }
+ASTRAY = {
+    404: "There is nothing at this address.",
+    405: "This address cannot be opened that way. Go back, and use the page's own button.",
+}
+_TYPE = re.compile(r"int|str|(constrained|function)-.*|.*\[.*")
 
 
 def status_of(error: CorrigendaError) -> int:
     return next((code for kind, code in STATUSES.items() if isinstance(error, kind)), 400)
+
+
+def told(error: CorrigendaError) -> str:
+    """What the desk says of an error. Advice for whoever runs it goes to the log."""
+    if error.hint and error.desk == ASK:
+        logging.getLogger("corrigenda").warning("%s", error)
+    return error.plain
 
 
 def is_api(request: Request) -> bool:
@@ -48,26 +64,39 @@ def failure(request: Request, status: int, message: str) -> Response:
     return HTMLResponse(page, status)
 
 
+def _field(place: Sequence[int | str]) -> str:
+    """A field's name, without the part of the request or the names of the types that were tried."""
+    names = (str(step + 1) if isinstance(step, int) else step for step in place[1:])
+    return " ".join(name for name in names if not _TYPE.fullmatch(name))
+
+
+def _complaint(field: str, problem: Mapping[str, Any]) -> str:
+    cause = cause_of(problem, unknown="is not a known field")
+    named = field and problem["type"] != "json_invalid"
+    subject = f"“{field[:80]}”" if named else "The request"
+    if problem["type"] == "value_error":
+        return f"{subject} cannot be used: {cause}."
+    return f"{subject} {cause}."
+
+
 def explain_failures(app: FastAPI) -> None:
     @app.exception_handler(CorrigendaError)
     def refused(request: Request, error: CorrigendaError) -> Response:
-        return failure(request, status_of(error), str(error))
+        return failure(request, status_of(error), told(error))
 
     @app.exception_handler(HTTPException)
     def misdirected(request: Request, error: HTTPException) -> Response:
-        message = "There is nothing at this address." if error.status_code == 404 else error.detail
+        message = ASTRAY.get(error.status_code, error.detail)
         response = failure(request, error.status_code, message)
         response.headers.update(error.headers or {})
         return response
 
     @app.exception_handler(RequestValidationError)
     def invalid(request: Request, error: RequestValidationError) -> Response:
-        problems = (
-            f"{'.'.join(map(str, problem['loc'][1:])) or 'The request'}:"
-            f" {problem['msg'].removeprefix('Value error, ')}"
-            for problem in error.errors()[:3]
-        )
-        return failure(request, 422, f"{'; '.join(problems)}.")
+        # A value that fits none of several types is reported once for each.
+        problems = {_field(problem["loc"]): problem for problem in reversed(error.errors())}
+        first = list(problems.items())[::-1][:3]
+        return failure(request, 422, " ".join(_complaint(*each) for each in first))
 
     @app.exception_handler(Exception)
     def crashed(request: Request, error: Exception) -> Response:

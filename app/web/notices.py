@@ -3,9 +3,19 @@
 import threading
 from dataclasses import dataclass
 
+from pydantic import BaseModel
+
 from corrigenda.core.answers import Move
 
 KEPT = 256
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A button beside a notice."""
+
+    label: str
+    address: str
 
 
 @dataclass(frozen=True)
@@ -15,6 +25,11 @@ class Notice:
     moves: tuple[Move, ...] = ()
     """The answers elsewhere that a refresh will move."""
     warning: bool = False
+    offer: Offer | None = None
+    unsaved: bool = False
+    """The form that led here was not saved, so the tab keeps what was typed into it."""
+    typed: BaseModel | None = None
+    """That form, for the next page to fill in again."""
 
 
 class Notices:

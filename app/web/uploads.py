@@ -17,6 +17,7 @@ from corrigenda.core.names import uploaded_name
 from corrigenda.memory.batches import BatchFile, Fate
 from corrigenda.project.sources import File
 from corrigenda.web.desk import Desk
+from corrigenda.web.failures import told
 
 MAX_FILES = 200
 UNSENT = {
@@ -94,7 +95,7 @@ def _take(desk: Desk, sent: File, by: str) -> Upload | Failure:
     try:
         contract = desk.project.read(sent)
     except DocumentError as error:
-        return Failure(file=name, error=str(error))
+        return Failure(file=name, error=told(error))
     known = desk.project.stored(contract)
     stored = desk.project.add(contract, original=sent)
     return Upload(file=name, contract=stored.id, known_as=known and uploaded_name(known.name))

@@ -15,6 +15,7 @@ from corrigenda.core.errors import CorrigendaError, ModelError, StoreError
 from corrigenda.export.words import short_name
 from corrigenda.memory.batches import BatchFile
 from corrigenda.project.api import Project
+from corrigenda.web.failures import told
 
 log = logging.getLogger("corrigenda")
 RETESTING = "Earlier corrections"
@@ -173,8 +174,9 @@ class Worker:
         try:
             yield
         except Exception as error:
-            problem = str(error)
-            if not isinstance(error, CorrigendaError):
+            if isinstance(error, CorrigendaError):
+                problem = told(error)
+            else:
                 log.exception("A review failed: %r", error)
                 problem = "Something went wrong. The server's log has the details."
             with self._state:

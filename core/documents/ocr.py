@@ -94,7 +94,7 @@ def _run(image: Image, *options: str, check: bool = True) -> str:
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         raise Unreadable(
-            "needs OCR, and Tesseract did not finish. Check that `tesseract` runs, and try again."
+            "needs OCR, and Tesseract did not finish. Try again, or use a copy with text."
         ) from error
     if check and done.returncode:
         cause = done.stderr.decode(errors="replace").strip().partition("\n")[0][:200]

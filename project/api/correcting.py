@@ -9,6 +9,7 @@ from corrigenda.project import (
     approvals,
     corrections,
     history,
+    retractions,
     rewordings,
     submissions,
     withdrawals,
@@ -138,11 +139,25 @@ class Correcting(Base):
         for held in self.pending():
             if held.id == id:
                 return held
-        raise ProjectError(f"No correction {id} is pending; `corrigenda pending` lists them.")
+        raise ProjectError(
+            f"No correction {id} is pending",
+            hint="`corrigenda pending` lists them.",
+            desk="Someone may have decided it.",
+        )
 
     def retract(self, source: Source, question: int | str, *, by: str | None = None) -> Withdrawal:
         """Withdraw a correction or approval, and all that was learned from it."""
         return withdrawals.retract(self.workspace, self.read(source), question, by=author(by))
+
+    def preview_retraction(
+        self, source: Source, question: int | str, *, by: str | None = None
+    ) -> retractions.Retraction:
+        """Whose answers `retract` would withdraw, and what would be unlearned."""
+        return retractions.preview(self.workspace, self.read(source), question, by=author(by))
+
+    def reinstate(self, retraction: int, *, by: str | None = None) -> Withdrawal:
+        """Undo a `retract` or an `undo`, unless another answer has been confirmed since."""
+        return retractions.reinstate(self.workspace, retraction, by=author(by))
 
     def undo(self, change: int | None = None, *, by: str | None = None) -> Withdrawal:
         """Take back a correction or a settlement. What it replaced stands again."""

@@ -86,7 +86,9 @@ class Chat:
                 completion = dialect.send(request, endpoint.post)
                 cost = completion.cost(text)
             except BadReplyError as error:
-                raise self._bad(str(error), "check OPENAI_BASE_URL") from None
+                raise BadReplyError(
+                    f"{self.settings.model} {error}", hint="check OPENAI_BASE_URL."
+                ) from None
             finally:
                 cost += Usage(seconds=time.monotonic() - began)
                 record_usage(cost)
@@ -98,8 +100,9 @@ class Chat:
         choice = completion.choices[0]
         if choice.finish_reason == "length":
             raise CutOffError(
-                f"The reply of {self.settings.model} was cut off at {self.settings.output_cap} "
-                "tokens; raise max_output_tokens under [openai] in the config."
+                f"The reply of {self.settings.model} was cut off at {self.settings.output_cap}"
+                " tokens",
+                hint="raise max_output_tokens under [openai] in the config.",
             )
         if choice.message.refusal or choice.finish_reason == "content_filter":
             why = endpoint.excerpt(choice.message.refusal or "content filter")

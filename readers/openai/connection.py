@@ -21,11 +21,14 @@ def read_key(provider: Provider) -> tuple[str, str]:
     name = next((name for name, key in keys.items() if key), next(iter(keys)))
     if provider.keys and not keys[name]:
         raise ModelError(
-            f"The openai reader needs a key: set {name}, or set OPENAI_BASE_URL to a server of "
-            "your own, or use --reader local."
+            "The openai reader needs a key:",
+            hint=f"set {name}, or set OPENAI_BASE_URL to a server of your own, or use"
+            " --reader local.",
         )
     if not (keys[name].isascii() and keys[name].isprintable()):
-        raise ModelError(f"{name} holds characters that no key has; copy it again.")
+        raise ModelError(
+            "The key holds characters that no key has", hint=f"copy it again into {name}."
+        )
     return name, keys[name]
 
 
@@ -48,11 +51,12 @@ def http_client(url: str, on_response: Callable[[httpx2.Response], None]) -> htt
     except (ValueError, httpx2.InvalidURL):
         # Not chained: a proxy's address may hold a password.
         raise ModelError(
-            "The proxy cannot be used; set HTTPS_PROXY, HTTP_PROXY and ALL_PROXY to an http, https "
-            "or socks5 address, or unset them, and check NO_PROXY."
+            "The proxy cannot be used",
+            hint="set HTTPS_PROXY, HTTP_PROXY and ALL_PROXY to an http, https or socks5 address, or"
+            " unset them, and check NO_PROXY.",
         ) from None
     except OSError as error:
         raise ModelError(
-            f"The certificates cannot be read ({error.strerror}); check SSL_CERT_FILE and "
-            "SSL_CERT_DIR."
+            f"The certificates cannot be read ({error.strerror})",
+            hint="check SSL_CERT_FILE and SSL_CERT_DIR.",
         ) from None

@@ -112,8 +112,9 @@ class Endpoint:
         url, settings = self._url, self._settings
         if isinstance(error, openai.APITimeoutError):
             return ModelError(
-                f"{url} timed out after {settings.timeout:g} s; "
-                "try again, or raise timeout under [openai] in the config."
+                f"{url} timed out after {settings.timeout:g} s",
+                hint="try again, or raise timeout under [openai] in the config.",
+                desk="Try again.",
             )
         if not isinstance(error, openai.APIStatusError):
             route = "" if is_loopback(url) else ", any proxy or certificate,"
@@ -125,23 +126,25 @@ class Endpoint:
         too_long = OVER_ALLOWANCE if status == 429 else TOO_LONG
         if status == 413 or too_long.search(str(error.body)):
             return PromptTooLongError(f"{url} found the prompt too long ({said})")
+        why = f"(HTTP {status}: {said})"
         if status in (401, 403) or BAD_KEY.search(words):
-            cause, advice = "refused the key", f"check {self._key_name}"
-        elif status == 404:
-            cause, advice = f"has no model {settings.model}", "check --model and the address"
-        elif status == 429:
-            cause, advice = "is over its rate limit or quota", "wait, or check the account"
-        elif status < 400:
-            cause, advice = "redirects elsewhere", "set the final address as OPENAI_BASE_URL"
-        elif status < 500:
-            rejected = RejectedError(
-                f"{url} rejected the request (HTTP {status}: {said}); check [openai] in the config."
-            )
-            rejected.words = self.without_key(words)
-            return rejected
-        else:
-            cause, advice = "failed", "try again later"
-        return ModelError(f"{url} {cause} (HTTP {status}: {said}); {advice}.")
+            return ModelError(f"{url} refused the key {why}", hint=f"check {self._key_name}.")
+        if status == 404:
+            missing = f"{url} has no model {settings.model} {why}"
+            return ModelError(missing, hint="check --model and the address.")
+        if status == 429:
+            spent = f"{url} is over its rate limit or quota {why}"
+            return ModelError(f"{spent}; wait, or check the account.")
+        if status < 400:
+            moved = f"{url} redirects elsewhere {why}"
+            return ModelError(moved, hint="set the final address as OPENAI_BASE_URL.")
+        if status >= 500:
+            return ModelError(f"{url} failed {why}; try again later.")
+        rejected = RejectedError(
+            f"{url} rejected the request {why}", hint="check [openai] in the config."
+        )
+        rejected.words = self.without_key(words)
+        return rejected
 
 
 def _complaint(body: object) -> str:

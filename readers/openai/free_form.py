@@ -46,7 +46,7 @@ def _in_her_words(entry: Entry, message: str) -> Correction:
     if not all(quotes):
         raise CorrectionError(
             f"The quote for question {entry.question} could not be read from the message; "
-            "put it in quotation marks, or pass it with --quote."
+            "put it in quotation marks."
         )
     return Correction(
         question=entry.question,

@@ -130,15 +130,15 @@ class Interview:
     def _shrink(self, span: Span, tasks: list[Task], error: ModelError) -> dict[int, list[Reading]]:
         """The server's context is smaller than configured: cut the text or the questions."""
         text = self._contract.text[slice(*span)]
-        advice = "set context_tokens under [openai] to the server's context size"
+        hint = "set context_tokens under [openai] to the server's context size"
         if len(tasks) > 1 and len(text) < max(
             SMALLEST_PART, sum(len(self._question(t)) for t in tasks)
         ):
             return self._halve(span, tasks)
         if len(text) < SMALLEST_PART:
-            raise ModelError(f"{error}; {advice}, or raise that size.")
+            raise ModelError(f"{error}", hint=f"{hint}, or raise that size.")
         if span[0] == 0:
-            logging.getLogger("corrigenda").warning(f"{error}. Reading in parts; {advice}.")
+            logging.getLogger("corrigenda").warning(f"{error}. Reading in parts; {hint}.")
         return self._cover(parts(self._contract.text, span, most_tokens(text) * 2 // 3), tasks)
 
     def _recall(self, span: Span, task: Task) -> list[Reading]:

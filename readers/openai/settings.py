@@ -84,5 +84,7 @@ class LLMSettings(Record):
     def _address(self) -> str:
         url = (self.base_url or os.environ.get("OPENAI_BASE_URL") or HOSTED).strip()
         if problem := address_problem(url):
-            raise ModelError(f"OPENAI_BASE_URL {problem}.")
+            raise ModelError(
+                "The model's address cannot be used", hint=f"OPENAI_BASE_URL {problem}."
+            )
         return url

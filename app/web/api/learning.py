@@ -45,6 +45,12 @@ def unsettle(desk: OpenDesk, number: int, by: By = None) -> Withdrawal:
     return desk.project.unsettle(number, by=desk.signature(by))
 
 
+@router.post("/retractions/{number}/undo")
+def reinstate(desk: OpenDesk, number: int, by: By = None) -> Withdrawal:
+    """Let a retracted answer stand again under its author's name, and teach it again."""
+    return desk.project.reinstate(number, by=desk.signature(by))
+
+
 @router.get("/workflow")
 def describe_workflow(desk: OpenDesk) -> Described:
     """The present workflow in words, and its graph."""

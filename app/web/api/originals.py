@@ -27,7 +27,7 @@ def read_page(desk: OpenDesk, id: str, page: int) -> Response:
     try:
         return Response(desk.project.page_image(desk.contract(id), page), media_type="image/jpeg")
     except ProjectError as error:
-        raise NotFoundError(str(error)) from error
+        raise NotFoundError(error.plain) from error
 
 
 @router.get("/contracts/{id}/pages/{page}/marks", response_class=Response)
@@ -40,7 +40,7 @@ def read_marks(desk: OpenDesk, id: str, page: int, question: int = 0) -> Respons
     try:
         found = desk.project.page_marks(contract, page, quotes)
     except ProjectError as error:
-        raise NotFoundError(str(error)) from error
+        raise NotFoundError(error.plain) from error
     boxes = "".join(
         f'<rect x="{b.left:.2%}" y="{b.top:.2%}" width="{b.width:.2%}" height="{b.height:.2%}"/>'
         for each in found

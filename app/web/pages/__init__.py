@@ -7,11 +7,13 @@ from corrigenda.web.pages import (
     checking,
     contracts,
     corrections,
+    drafts,
     exports,
     grid,
     learning,
     playbook,
     redlines,
+    retractions,
     session,
 )
 
@@ -23,6 +25,8 @@ for module in (
     contracts,
     redlines,
     corrections,
+    retractions,
+    drafts,
     learning,
     playbook,
     checking,

@@ -33,7 +33,7 @@ def set_side(visit: Posting, id: str, we_are: Field = "") -> Response:
     try:
         visit.project.set_side(visit.desk.contract(id), we_are, by=visit.by)
     except SideError as error:
-        return visit.go(f"/contracts/{id}", Notice(str(error), warning=True))
+        return visit.go(f"/contracts/{id}", Notice(error.plain, warning=True, unsaved=True))
     visit.desk.worker.review([id], first=True)
     return visit.go(f"/contracts/{id}")
 

@@ -1,5 +1,6 @@
-"""Correcting, approving and retracting; agents' pending corrections; conflicts."""
+"""Correcting and approving; agents' pending corrections; conflicts."""
 
+import logging
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Response
@@ -15,7 +16,7 @@ from corrigenda.project.results import Withdrawal
 from corrigenda.web import confirmations
 from corrigenda.web.failures import StaleError
 from corrigenda.web.jinja import OUTCOMES
-from corrigenda.web.notices import Notice
+from corrigenda.web.notices import Notice, Offer
 from corrigenda.web.pages.visit import Posting, Typed, Viewing, Visit
 from corrigenda.web.pending import find_pending
 
@@ -72,6 +73,24 @@ def correct(visit: Posting, id: str, form: Annotated[Correcting, Form()]) -> Res
         return _preview_or_adopt(visit, proposed, seen, form=form, held=None)
 
 
+@router.post("/contracts/{id}/correct/cancel")
+def cancel(visit: Posting, id: str, form: Annotated[Correcting, Form()]) -> Response:
+    asked = (each.number for each in visit.project.playbook.questions if each.id == form.question)
+    notice = Notice("Nothing was saved. Your words are back in the form.", unsaved=True, typed=form)
+    return visit.go(f"/contracts/{id}?q={next(asked, 0)}", notice)
+
+
+@router.get("/contracts/{id}/correct")
+def leave_preview(visit: Viewing, id: str) -> Response:
+    """Signing in again leads here from a preview, which only its form can bring back."""
+    return visit.go(f"/contracts/{id}")
+
+
+@router.get("/pending/{id}/accept")
+def leave_pending_preview(visit: Viewing) -> Response:
+    return visit.go("/decisions")
+
+
 @router.post("/pending/{id}/accept")
 def accept(visit: Posting, id: int, preview: Annotated[str | None, Form()] = None) -> Response:
     held = find_pending(visit.project, id)
@@ -83,6 +102,9 @@ def _preview_or_adopt(
     visit: Visit, proposed: Proposed, seen: str | None, **more: object
 ) -> Response:
     tested = proposed.preview() if seen is None else proposed.adopt(seen)
+    for result in tested.results:
+        if result.at_desk:
+            logging.getLogger("corrigenda").warning("%s", result.error)
     if tested.saved:
         if any(result.conflict for result in tested.results):
             return visit.go("/decisions", _corrected(tested))
@@ -101,13 +123,14 @@ def _preview_or_adopt(
 
 def _corrected(tested: Tested) -> Notice:
     results = tested.results
-    lines = [f"Question {r.question}: {r.message}" if r.question else r.message for r in results]
+    lines = [f"Question {r.question}: {r.plain}" if r.question else r.plain for r in results]
     lines += [note for result in results for note in result.notes]
     return Notice(
         title=f"Saved. {'; '.join(dict.fromkeys(OUTCOMES[r.outcome] for r in results))}.",
         lines=tuple(lines),
         moves=tuple(move for result in results for move in result.moves),
         warning=any(result.outcome not in ("adopted", "not_needed") for result in results),
+        offer=Offer("Refresh", "/refresh") if any(r.case and r.error for r in results) else None,
     )
 
 
@@ -123,19 +146,7 @@ def approve(visit: Posting, id: str, seen: Seen, question: Annotated[int, Form()
         if clashing := [str(case.question) for case in approved if case.outcome == "conflict"]:
             notice = Notice(notice.title, (CLASHES.format(", ".join(clashing)),), warning=True)
     except StaleError as error:
-        notice = Notice(str(error), warning=True)
-    return visit.go(f"/contracts/{id}?q={question}", notice)
-
-
-@router.post("/contracts/{id}/retract")
-def retract(visit: Posting, id: str, seen: Seen, question: Annotated[int, Form()]) -> Response:
-    contract = visit.desk.contract(id)
-    try:
-        with confirmations.as_seen(visit.project, contract, [question], seen):
-            withdrawal = visit.project.retract(contract, question, by=visit.by)
-        notice = withdrawn(withdrawal)
-    except StaleError as error:
-        notice = Notice(str(error), warning=True)
+        notice = Notice(error.plain, warning=True)
     return visit.go(f"/contracts/{id}?q={question}", notice)
 
 
@@ -186,4 +197,9 @@ def withdrawn(withdrawal: Withdrawal, title: str = "") -> Notice:
         for retested in withdrawal.retested
     ]
     unlearned = any(each.outcome not in ("adopted", "not_needed") for each in withdrawal.retested)
-    return Notice(title or withdrawal.message, tuple(lines), withdrawal.moves, warning=unlearned)
+    offer = None
+    if withdrawal.retraction:
+        offer = Offer("Undo", f"/retractions/{withdrawal.retraction}/undo")
+    elif withdrawal.settlement:
+        offer = Offer("Undo", f"/settlements/{withdrawal.settlement}/undo")
+    return Notice(title or withdrawal.message, tuple(lines), withdrawal.moves, unlearned, offer)

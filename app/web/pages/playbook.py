@@ -57,7 +57,7 @@ def _page(visit: Visit, typed: QuestionForm, error: CorrigendaError | None) -> R
         typed=typed,
         blank=QuestionForm(),
         form_of=QuestionForm.of,
-        problem=error and str(error),
+        problem=error and error.plain,
         stale=isinstance(error, StaleError),
         version_of=playbook_edits.version_of,
     )

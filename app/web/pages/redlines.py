@@ -17,7 +17,8 @@ CHANGED = "What would be sent has changed since you last saw it. Read it, and do
 
 
 async def _fields(request: Request) -> dict[str, str]:
-    return {name: value for name, value in (await request.form()).items() if isinstance(value, str)}
+    sent = (await request.form()).items()
+    return {name: value.replace("\r\n", "\n") for name, value in sent if isinstance(value, str)}
 
 
 @router.get("/contracts/{id}/redline")
@@ -43,7 +44,7 @@ def revise_redline(
 
 
 def _choice(form: Mapping[str, str], number: int) -> Choice:
-    use, words = form[f"use-{number}"], form.get(f"words-{number}", "").replace("\r\n", "\n")
+    use, words = form[f"use-{number}"], form.get(f"words-{number}", "")
     # Typing in the box is a choice too, whichever button is still ticked.
     retyped = words.split() != form.get(f"shown-{number}", "").split()
     own = use == "own" or retyped

@@ -89,6 +89,7 @@ function fill() {
   if (!passage || !selected) return;
   passage.querySelector("[name=quote]").value = selected.words;
   passage.querySelector("[name=start]").value = selected.start;
+  passage.querySelector("[name=quote]").dispatchEvent(new Event("input", { bubbles: true }));
   selected = null;
 }
 
@@ -100,8 +101,11 @@ document.addEventListener("selectionchange", () => {
 });
 
 for (const box of all(".correcting, .sentence")) {
+  // A box that opens to show restored words must not take the keyboard from her.
+  let asked = false;
+  box.querySelector("summary").addEventListener("click", () => (asked = true));
   box.addEventListener("toggle", () => {
-    if (!box.open) return;
+    if (!box.open || !asked) return;
     fill();
     box.querySelector("[type=radio], [name=value], textarea").focus({ preventScroll: true });
     box.scrollIntoView({ block: "nearest" });

@@ -192,7 +192,9 @@ def _checked(data: bytes, origin: str) -> dict[str, NDArray[Any]]:
     except (SafetensorError, KeyError, TypeError, ValueError):
         sound = False
     if not sound:
-        raise ModelError(f"{origin} is not a file of weights; make one with `corrigenda train`.")
+        raise ModelError(
+            f"{origin} is not a file of weights", hint="make one with `corrigenda train`."
+        )
     return arrays
 
 

@@ -97,6 +97,7 @@ def test_upload_review_correct_see_it_move_undo_and_export(project, page, tmp_pa
         assert [(q.text, q.start) for q in case.quotes] == [(CONSENT, text.index(CONSENT))]
 
         page.get_by_role("link", name="Learned").click()
+        page.get_by_text("Undo…").click()
         page.get_by_role("button", name="Undo change").click()
         refresh()
         expect(cell("research-nda.md")).to_have_text("No")
@@ -133,5 +134,8 @@ def test_a_review_by_keyboard_alone(scripted, page):
         expect(page.locator("[name=message]")).to_have_value("jar")
         page.keyboard.press("Shift+Tab")
         assert len(scripted.cases()) == 1
-        press("r")
+        with page.expect_event("load"):
+            page.keyboard.press("r")
+        expect(page.get_by_role("link", name="Keep it")).to_be_focused()
+        press("Shift+Tab", "Enter")
         assert scripted.cases() == []

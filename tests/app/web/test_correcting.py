@@ -95,11 +95,12 @@ def test_only_the_answer_that_she_saw_is_approved_or_retracted(scripted, visitor
     assert "changed while you were looking" in seen.press("Approve", Q1).text
     assert len(scripted.cases()) == 1
 
-    approved = visitor.contract(B).press("Approve", Q1)
+    visitor.contract(B).press("Approve", Q1)
+    asked = visitor.open(address := f"/contracts/{B.id}/retract?question=1")
     partner.preview(B, 'Question 1 needs to be "not mentioned".').press("Adopt")
-    current = approved.press("Retract", Q1)
+    assert "changed while you were looking" in asked.press("Retract").text
     assert scripted.saved(B).answer(1).answer == "not mentioned"
-    assert "Retracted question 1" in current.press("Retract", Q1).text
+    assert "Retracted question 1" in visitor.open(address).press("Retract").text
     assert [case.kind for case in scripted.cases()] == ["correction", "approval"]
 
 
