@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from corrigenda.core.documents import read_contract
     from corrigenda.core.errors import CorrigendaError
     from corrigenda.core.playbook import Playbook, Question, load_playbook
+    from corrigenda.core.playbook_files import read_playbook
+    from corrigenda.core.playbook_sheets.sheets import Layout
     from corrigenda.method.base_reader import BaseReader, ReaderSetup
     from corrigenda.method.proposal import Brief, Proposal
     from corrigenda.project.api import Project
@@ -31,10 +33,10 @@ if TYPE_CHECKING:
 __all__ = [
     "Answer", "BaseReader", "Brief", "Calibration", "Choice", "Contract", "Correction",
     "CorrectionResult", "CorrigendaError", "Cue", "Draft", "Failure", "File", "Filters",
-    "Guidance", "Move", "Playbook", "Precedent",
+    "Guidance", "Layout", "Move", "Playbook", "Precedent",
     "Project", "Proposal", "Question", "Quote", "QuoteIndex", "QuoteMatch", "Reader", "ReaderSetup",
     "Review", "Score", "Step", "Task", "Usage", "check_quote", "load_dataset", "load_playbook",
-    "read_contract", "score", "verifier_node",
+    "read_contract", "read_playbook", "score", "verifier_node",
 ]  # fmt: skip
 
 _HOMES = {
@@ -45,6 +47,8 @@ _HOMES = {
     "core.documents": "read_contract",
     "core.errors": "CorrigendaError",
     "core.playbook": "Playbook Question load_playbook",
+    "core.playbook_files": "read_playbook",
+    "core.playbook_sheets.sheets": "Layout",
     "method.base_reader": "BaseReader ReaderSetup",
     "method.proposal": "Brief Proposal",
     "project.api": "Project",

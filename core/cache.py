@@ -24,3 +24,15 @@ class MemoryCache:
         self._entries[contract, key] = value
         while self._room < 0 and self._entries:
             self._room += len(self._entries.pop(next(iter(self._entries))))
+
+
+class ScratchCache(MemoryCache):
+    """Finds what another cache holds, and adds nothing to it."""
+
+    def __init__(self, lasting: Cache) -> None:
+        super().__init__()
+        self._lasting = lasting
+
+    def get(self, contract: str, key: str) -> bytes | None:
+        own = super().get(contract, key)
+        return self._lasting.get(contract, key) if own is None else own

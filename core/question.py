@@ -1,7 +1,10 @@
 """The questions that a review answers."""
 
+import itertools
 import re
+import textwrap
 from collections import Counter
+from collections.abc import Container, Iterable
 from typing import Annotated, Any, Literal, Self, cast
 
 from pydantic import (
@@ -30,6 +33,11 @@ Preference = Annotated[Label | None, BeforeValidator(lambda v: parse_label(str(v
 _folded = BeforeValidator(lambda words: re.sub(r"[\s/-]+", "_", str(words).strip().casefold()))
 NO_INFLUENCE = ("number", "prefer", "accept", "severity", "replacement", "comment", "fallbacks")
 """The fields that can be edited without outdating an answer."""
+NUMBERED = re.compile(r"(?:q|question)?[\s.#]*(\d{1,9})", re.I)
+"""A question's number, as people write it."""
+NO_QUESTIONS = (
+    "The playbook has no questions yet. Add one, import your own, or start from a shipped playbook."
+)
 _WE = re.compile(
     r"\b(?:[Ww]e|us|[Oo]urs?|ourselves)\b|^(?:They|Their|The (?:other side|counterparty))\b"
 )
@@ -151,13 +159,20 @@ class Playbook(Record):
 
     @model_validator(mode="after")
     def _distinct(self) -> Self:
-        if not self.questions:
-            raise ValueError("a playbook needs at least one question")
         for field in ("number", "id"):
-            value, count = Counter(getattr(q, field) for q in self.questions).most_common(1)[0]
-            if count > 1:
-                raise ValueError(f"{count} questions have the {field} {value}")
+            for value, count in Counter(getattr(q, field) for q in self.questions).most_common(1):
+                if count > 1:
+                    raise ValueError(f"{count} questions have the {field} {value}")
         return self
+
+    def asking(self, questions: Iterable[Question]) -> Self:
+        """This playbook with those questions, each numbered by its place among them."""
+        numbered = (q.model_copy(update={"number": n}) for n, q in enumerate(questions, 1))
+        return type(self)(name=self.name, questions=tuple(numbered))
+
+    def require_questions(self) -> None:
+        if not self.questions:
+            raise PlaybookError(NO_QUESTIONS)
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -169,6 +184,11 @@ class Playbook(Record):
         )
 
     @property
+    def numbering(self) -> str:
+        """A hash of which question has which number."""
+        return digest([(question.number, question.id) for question in self.questions])
+
+    @property
     def asks_values(self) -> bool:
         return any(question.kind != "yes_no" for question in self.questions)
 
@@ -178,8 +198,9 @@ class Playbook(Record):
 
     def question(self, which: int | str) -> Question:
         """The question with this id or number; "Q6" and "question 6" are understood."""
+        self.require_questions()
         words = str(which).strip().casefold()
-        number = re.fullmatch(r"(?:q|question)?[\s.#]*(\d{1,9})", words)
+        number = NUMBERED.fullmatch(words)
         by_id = [q for q in self.questions if isinstance(which, str) and q.id.casefold() == words]
         by_number = [q for q in self.questions if number and q.number == int(number[1])]
         if found := by_id or by_number:
@@ -189,3 +210,21 @@ class Playbook(Record):
             f"The playbook has no question {which}; "
             f"its questions run from {min(numbers)} to {max(numbers)}."
         )
+
+
+def slug(words: str) -> str:
+    return "-".join("".join(c if c.isalnum() else " " for c in words.casefold()).split())
+
+
+def new_id(words: str, taken: Container[str]) -> str:
+    """An id made from a title. `taken` holds, in lower case, those that it must not be."""
+    stem = slug(words)[:60].strip("-") or "question"
+    # An id that reads as a number would be mistaken for the question with that number.
+    stem = f"question-{stem}" if NUMBERED.fullmatch(stem) else stem
+    ids = (f"{stem}-{n}" if n > 1 else stem for n in itertools.count(1))
+    return next(id for id in ids if id not in taken)
+
+
+def title_for(statement: str) -> str:
+    """For a question that was given none."""
+    return textwrap.shorten(statement, 60, placeholder="…").lstrip("…") or statement[:60]

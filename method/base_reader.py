@@ -10,7 +10,7 @@ from corrigenda.core.answers import Draft
 from corrigenda.core.cache import Cache
 from corrigenda.core.cases import Correction
 from corrigenda.core.contract import Contract
-from corrigenda.core.question import Playbook
+from corrigenda.core.question import Playbook, Question
 from corrigenda.method.plain_proposer import plain_proposer
 from corrigenda.method.proposal import Brief, Proposal
 from corrigenda.workflows.lessons import Lesson, Lessons
@@ -90,6 +90,10 @@ class BaseReader(ABC):
 
     def has_seen(self, contract: Contract) -> bool:
         """Whether it was trained on this contract, so that its answers there prove nothing."""
+        return False
+
+    def is_trained(self, question: Question) -> bool:
+        """Whether it has weights for the question as worded, which a rewording could give up."""
         return False
 
     def try_out(self, contract: Contract, task: Task) -> None:

@@ -9,6 +9,8 @@ from corrigenda.core.changes import Check
 from corrigenda.core.contract import Contract
 from corrigenda.core.errors import CorrigendaError, ProjectError, StoreError
 from corrigenda.core.passages import quote_at
+from corrigenda.core.playbook import load_playbook
+from corrigenda.core.question import NO_QUESTIONS
 from corrigenda.memory.contracts import check_evidence
 from corrigenda.memory.reviews import check_answers
 from corrigenda.project.config import CONFIG, DATABASE
@@ -79,7 +81,7 @@ def _workflow(ws: Workspace) -> str:
     untested = (c for c in ws.store.cases.in_force() if c.teaches and c.id not in standings)
     waiting = sum(c.question in asked and c.fits(asked[c.question]) for c in untested)
     advice = f"; `corrigenda refresh` will test {waiting} untested cases" if waiting else ""
-    return f"number {workflow.number} is whole{advice}"
+    return f"number {workflow.number} is whole{advice if asked else f'. {NO_QUESTIONS}'}"
 
 
 def _privacy(ws: Workspace) -> str:
@@ -94,7 +96,7 @@ def _privacy(ws: Workspace) -> str:
 
 def _models(ws: Workspace) -> str:
     ws.pin_detector()
-    question = ws.playbook.questions[0]
+    question = (ws.playbook.questions or load_playbook().questions)[0]
     # A paid reader is not called, and the probe's scores stay out of the project's cache.
     engine = replace(ws.engine, cache=MemoryCache())
     engine.reader.try_out(PROBE, Task(question=question))

@@ -8,6 +8,7 @@ from corrigenda.memory.events import Event
 from corrigenda.method.reinstatement import retractions
 from corrigenda.method.settlement import settlements
 from corrigenda.project.history import confirmations
+from corrigenda.project.playbooks.old_numbers import renumbered
 from corrigenda.project.results import Confirmation, LogEntry
 from corrigenda.project.workspace import Workspace
 from corrigenda.workflows.differences import describe_new, playbook_edits
@@ -82,6 +83,7 @@ class _Book:
 
     def _change(self, change: Change) -> LogEntry:
         case = self._cases.get(change.case or 0)
+        moves = self._ws.store.workflows.moves(change.number)
         return LogEntry(
             change=change.number,
             kind=change.kind,
@@ -93,7 +95,7 @@ class _Book:
             learned=self._learned(change),
             narrow=change.narrow,
             tests=change.tests,
-            moves=self._ws.store.workflows.moves(change.number),
+            moves=renumbered(self._ws, moves, change.number, self._ws.playbook),
             revokes=change.revokes,
             in_force=change.number in self._in_force,
             edits=self._edits(change),

@@ -71,4 +71,5 @@ def _effect(result: CorrectionResult) -> object:
     moves = sorted((move.contract, move.was, move.now) for move in result.moves)
     against = [case.case for case in result.conflict.earlier] if result.conflict else []
     drops = sorted((drop.contract, drop.after) for drop in result.drops)
-    return result.question, result.said, result.outcome, result.learned, moves, drops, against
+    # The words name the question, whose number may have become another's.
+    return result.understood, result.said, result.outcome, result.learned, moves, drops, against

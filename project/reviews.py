@@ -16,6 +16,7 @@ from corrigenda.core.verdict import verdict
 from corrigenda.memory.reviews import SavedReview
 from corrigenda.method.moves import values_in_words
 from corrigenda.project.engine import Engine
+from corrigenda.project.playbooks.old_numbers import renumbered
 from corrigenda.project.sides import side_warnings
 from corrigenda.project.workspace import Workspace
 from corrigenda.workflows.lessons import with_rules
@@ -28,6 +29,7 @@ class NotReviewedError(ProjectError):
 
 def stale_questions(ws: Workspace, workflow: Workflow, contract: Contract) -> list[int]:
     """The numbers of the questions that `workflow` has yet to answer on this contract."""
+    workflow.playbook.require_questions()
     saved = ws.store.reviews.latest(contract.id)
     done = saved.fingerprints if saved else {}
     questions = workflow.playbook.questions
@@ -180,7 +182,7 @@ def show(ws: Workspace, workflow: Workflow, contract: Contract) -> Review:
             *playbook.warnings,
         ),
         usage=saved.usage,
-        moves=saved.moves,
+        moves=renumbered(ws, saved.moves, saved.workflow, playbook),
         outdated=outdated,
         verdict=verdict(playbook, {answer.question: answer for answer in answers}),
         we_are=tuple(party.name for party in our_side(contract)) if playbook.takes_sides else (),

@@ -45,18 +45,26 @@ def playbook_edits(before: Playbook, after: Playbook) -> tuple[str, ...]:
     old, new = ({q.id: q for q in playbook.questions} for playbook in (before, after))
     edits = [f"Renamed the playbook “{after.name}”."] * (before.name != after.name)
     edits += [f"Removed {_named(q)}: “{q.statement}”" for q in old.values() if q.id not in new]
+    renumbered = []
     for question in new.values():
-        if question.id not in old:
+        if not (was := old.get(question.id)):
             edits.append(f"Added {_named(question)}: “{question.statement}”")
             continue
-        edits += [f"In {_named(question)}, {edit}" for edit in _edits(old[question.id], question)]
-    return tuple(edits)
+        edits += [f"In {_named(question)}, {edit}" for edit in _edits(was, question)]
+        if was.number != question.number:
+            renumbered.append(f"{was.number} is now {question.number} ({question.title})")
+    return (*edits, *[f"Renumbered: {', '.join(renumbered)}."] * bool(renumbered))
+
+
+def question_edits(before: Question, after: Question) -> tuple[str, ...]:
+    """A sentence for each thing that was edited, but for the number."""
+    return tuple(edit[0].upper() + edit[1:] for edit in _edits(before, after))
 
 
 def rewording(before: Question, after: Question) -> tuple[str, ...]:
     """The edits that could change a question's meaning."""
     unedited = after.model_copy(update={name: getattr(before, name) for name in NO_INFLUENCE})
-    return tuple(edit[0].upper() + edit[1:] for edit in _edits(before, unedited))
+    return question_edits(before, unedited)
 
 
 def _edits(before: Question, after: Question) -> list[str]:
@@ -69,7 +77,8 @@ def _named(question: Question) -> str:
 
 
 def _fields(question: Question) -> dict[str, str]:
-    fields = question.model_dump(exclude={"accept", "prefer", "yes", "no", "not_mentioned"})
+    apart = {"number", "accept", "prefer", "yes", "no", "not_mentioned"}
+    fields = question.model_dump(exclude=apart)
     fields |= {
         "meaning of “yes”": question.yes,
         "meaning of “no”": question.no,

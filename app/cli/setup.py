@@ -24,8 +24,8 @@ def init(
     playbook: Annotated[
         str | None,
         typer.Option(
-            metavar="nda|nda-negotiation|commercial|FILE",
-            help="A shipped playbook, a TOML file, or a data set's questions.",
+            metavar="nda|nda-negotiation|commercial|empty|FILE",
+            help="A shipped playbook, an .xlsx, .csv or .toml file, or a data set's questions.",
         ),
     ] = None,
     untrained: Annotated[
@@ -65,7 +65,8 @@ def init(
         emit({"project": str(made.folder), "questions": questions})
     else:
         say(f"{made.folder} is a project with {count(questions, 'question')}.")
-        say(f"Next: corrigenda review CONTRACT --project {folder}")
+        step = "review CONTRACT" if questions else "serve"
+        say(f"Next: corrigenda {step} --project {folder}{'' if questions else ', and add one'}")
 
 
 @app.command(rich_help_panel="Set up")

@@ -81,6 +81,7 @@ def write_export(
     if format not in FORMATS:
         known = ", ".join(f".{name}" for name in FORMATS)
         raise CorrigendaError(f'".{format}" is not an export format; use one of {known}.')
+    project.playbook.require_questions()
     write, media_type = FORMATS[format]
     saved, selection = project.saved_reviews(), ""
     chosen = Selection(list(saved.names)) if contracts is None else contracts

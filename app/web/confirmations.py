@@ -35,7 +35,10 @@ def as_seen(
 def as_worded(project: Project, question: int | str, seen: str | None) -> Iterator[None]:
     """Goes ahead only if the question's wording is the one `seen`, where that is known."""
     with project.locked():
-        if seen and project.playbook.question(question).wording != seen:
+        # A typed sentence names its questions by number, so `seen` is then the numbering.
+        if seen and not question and project.playbook.numbering != seen:
+            raise StaleError("The questions were numbered again meanwhile, so nothing was saved.")
+        if seen and question and project.playbook.question(question).wording != seen:
             raise StaleError(
                 "The question was reworded while you were looking, so nothing was saved."
             )

@@ -1,6 +1,6 @@
 """A question as the fields of a form, and back."""
 
-from typing import Self
+from typing import ClassVar, Self
 
 from pydantic import BaseModel, Field
 
@@ -14,8 +14,15 @@ _CONDITIONS = {"at_most", "at_least", "one_of", "none_of", "accepted"}
 class QuestionForm(BaseModel):
     """Lists are typed one item a line."""
 
+    BESIDES: ClassVar[frozenset[str]] = frozenset({"id", "version", "warned", "start"})
+    """The fields that are no part of the question."""
+
     id: str = ""
     version: str = ""
+    warned: str = ""
+    """The wording of which she has been told that it gives up trained weights."""
+    start: int = 0
+    """How many contracts it has been tried on."""
     title: Typed = ""
     statement: Typed = ""
     opposite: Typed = ""
@@ -46,10 +53,10 @@ class QuestionForm(BaseModel):
             fields |= rule.model_dump(exclude_none=True) | {
                 "accepted": ["not mentioned"] * rule.silent
             }
-        return cls(**{k: "\n".join(v) if isinstance(v, tuple) else v for k, v in fields.items()})
+        return cls(**{k: _as_lines(v) if isinstance(v, tuple) else v for k, v in fields.items()})
 
     def fields(self) -> dict[str, object]:
-        fields = self.model_dump(exclude={"id", "version", *_CONDITIONS})
+        fields = self.model_dump(exclude={*self.BESIDES, *_CONDITIONS})
         if not self.kind:
             kept = {
                 name: fields[name]
@@ -86,3 +93,8 @@ class QuestionForm(BaseModel):
 
 def _lines(text: str) -> list[str]:
     return [line.strip() for line in text.split("\n") if line.strip()]
+
+
+def _as_lines(items: tuple[str, ...]) -> str:
+    """A fallback of two paragraphs must not come back as two fallbacks."""
+    return "\n".join(item.replace("\n", " ") for item in items)

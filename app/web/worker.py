@@ -56,6 +56,8 @@ class Worker:
         self._moves: list[Move] = []
 
     def review(self, ids: Iterable[str], *, first: bool = False) -> None:
+        if not self._project.playbook.questions:
+            return  # The grid says what to do.
         with self._state:
             added = dict.fromkeys(ids)
             self._waiting = added | self._waiting if first else self._waiting | added

@@ -1,17 +1,18 @@
 """The reader, the gate, the playbook, and the workflow that they make."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from corrigenda.core.dataset import Dataset
-from corrigenda.core.playbook import Playbook
+from corrigenda.core.playbook import Playbook, Question
 from corrigenda.project import (
     reader_switch,
     rewordings,
 )
-from corrigenda.project.api.base import Base
+from corrigenda.project.api.playbooks import Playbooks
 from corrigenda.project.authors import author
+from corrigenda.project.playbooks import drafts
 from corrigenda.project.results import (
     ReaderChange,
 )
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     pass
 
 
-class Settings(Base):
+class Settings(Playbooks):
     def configure(self, **settings: object) -> None:
         self.workspace.configure(**settings)
 
@@ -57,6 +58,12 @@ class Settings(Base):
         """Every id that a question has had here. A new question should take none of them."""
         earlier = self.workspace.store.workflows.wordings().values()
         return {question.id for question in (*earlier, *self.playbook.questions)}
+
+    def draft_question(
+        self, fields: Mapping[str, object], edits: int | str | None = None
+    ) -> Question:
+        """A new question with these fields, or the one that it `edits`. Nothing is saved."""
+        return drafts.draft_question(self.playbook, fields, edits, self.question_ids())
 
     def workflow(self, number: int | None = None) -> Workflow:
         """A stored workflow, or the one that a review would use now."""

@@ -60,10 +60,9 @@ def outcomes(
             fate = "remains" if unchanged else "countered"
         quotes = answer.quotes if answer and fate in ("met in other words", "countered") else ()
         words = " … ".join(" ".join(quote.text.split()) for quote in quotes)
+        number = answer.question if answer else point.question  # It may have been moved since.
         found.append(
-            PointOutcome(
-                question=point.question, title=point.title, fate=fate, ours=point.ours, now=words
-            )
+            PointOutcome(question=number, title=point.title, fate=fate, ours=point.ours, now=words)
         )
     return found
 

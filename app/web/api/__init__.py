@@ -12,6 +12,7 @@ from corrigenda.web.api import (
     exports,
     learning,
     originals,
+    playbooks,
     redlines,
 )
 
@@ -28,3 +29,4 @@ router = APIRouter(
 )
 for module in (contracts, batches, exports, originals, redlines, corrections, learning, checking):
     router.include_router(module.router)
+router.include_router(playbooks.router)

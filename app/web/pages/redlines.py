@@ -35,7 +35,9 @@ def revise_redline(
     contract = visit.desk.contract(id)
     with visit.project.locked():
         standing = visit.project.plan_redline(contract).points
-        choices = [_choice(form, p.question) for p in standing if f"use-{p.question}" in form]
+        # The questions may have been reordered since the form was shown.
+        shown = {p.question: form.get(f"number-{p.id}", "") for p in standing}
+        choices = [_choice(form, now, was) for now, was in shown.items() if f"use-{was}" in form]
         plan = visit.project.plan_redline(contract, choices)
         if "download" in form and plan.stamp == form.get("seen") and plan.included:
             return as_download(visit.project.redline(contract, choices, by=visit.by))
@@ -43,13 +45,13 @@ def revise_redline(
     return _page(visit, contract, plan, choices, problem if "download" in form else "")
 
 
-def _choice(form: Mapping[str, str], number: int) -> Choice:
+def _choice(form: Mapping[str, str], question: int, number: str) -> Choice:
     use, words = form[f"use-{number}"], form.get(f"words-{number}", "")
     # Typing in the box is a choice too, whichever button is still ticked.
     retyped = words.split() != form.get(f"shown-{number}", "").split()
     own = use == "own" or retyped
     return Choice(
-        question=number,
+        question=question,
         include=use != "drop" or retyped,
         fallback=int(use) if use.isdecimal() and len(use) < 9 and not own else None,
         words=words if own else None,

@@ -49,7 +49,7 @@ def test_questions_are_added_and_removed(scripted, visitor):
     scripted.correct(A, GENERAL)
     scripted.correct(B, GENERAL.replace("parties", "parties at all"), pending=True)
     page = page.press("Remove", editor("sharing")).press("Remove", editor("copies"))
-    assert "at least one question" in page.press("Remove").text
+    assert "no questions yet" in page.press("Remove").text
     paths = ("/", "/queue", "/learned", "/decisions", f"/contracts/{A.id}")
     assert [visitor.open(path).status for path in paths] == [200] * 5
 

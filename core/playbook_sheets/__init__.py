@@ -1,0 +1,1 @@
+"""Playbooks as the spreadsheets that lawyers keep. Start at `sheets.py`."""

@@ -1,0 +1,1 @@
+"""Starting, replacing, reordering and trying out a playbook."""
