@@ -9,13 +9,14 @@ CONSTRAINTS ?= constraints.txt
 HELD := $(CONSTRAINTS:%=--constraint %)
 LOWEST ?= .venv-lowest
 FOLDERS := core verifier memory workflows method readers project eval
+PROVIDER := tests/support/oidc
 
 .PHONY: demo test lint types format install constraints lowest
 
 demo: install
 	$(BIN)/python examples/demo.py
 
-test: install
+test: install $(PROVIDER)/node_modules
 	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(TESTS)
 
 lint: install types
@@ -34,6 +35,10 @@ types:
 format: install
 	$(BIN)/ruff check --fix .
 	$(BIN)/ruff format .
+
+# The OpenID Connect provider that single sign-on is tested against. Without npm, those tests skip.
+$(PROVIDER)/node_modules: $(PROVIDER)/package-lock.json
+	@if command -v npm >/dev/null; then cd $(PROVIDER) && npm ci --ignore-scripts --no-audit --no-fund; fi
 
 install: $(VENV)/installed
 

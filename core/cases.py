@@ -53,6 +53,8 @@ class Case(Record):
     """A colleague's case that gave the same answer first."""
     copy_of: int | None = None
     """The case that a settled conflict limited to this contract."""
+    proposed_by: str = ""
+    """The account whose pending correction `by` accepted."""
 
     @property
     def first(self) -> int:
@@ -112,13 +114,14 @@ class Correction(Record):
 
 
 class Pending(Record):
-    """An agent's correction, which changes nothing until a person confirms it."""
+    """An agent's or a reviewer's correction, which changes nothing until it is accepted."""
 
     id: int
     contract: str
     correction: Correction
     by: str
     at: str
+    only_here: bool = False
 
 
 Outcome = Literal["adopted", "not_needed", "conflict", "no_fix", "rejected", "pending", "recorded"]

@@ -53,3 +53,19 @@ class QueueError(StoreError):
 
 class ProjectError(CorrigendaError):
     """A project is missing or misconfigured, or has no such contract or change."""
+
+
+class AccountError(CorrigendaError):
+    """An account could not be made, found or changed."""
+
+
+class RoleError(AccountError):
+    """Whoever is acting may not do that."""
+
+
+class SignInError(AccountError):
+    """Someone could not show who she is."""
+
+
+class GuessingError(SignInError):
+    """Too many wrong guesses came before this one, so it was not tried."""

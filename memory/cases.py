@@ -24,7 +24,13 @@ class Cases:
         self._db, self._contracts = db, contracts
 
     def add_correction(
-        self, contract: str, correction: Correction, *, by: str, pending: bool = False
+        self,
+        contract: str,
+        correction: Correction,
+        *,
+        by: str,
+        pending: bool = False,
+        only_here: bool = False,
     ) -> int:
         return self._db.insert(
             "corrections",
@@ -32,6 +38,7 @@ class Cases:
             words=correction.words,
             body=correction.model_dump_json(),
             pending=pending,
+            only_here=only_here,
             by=by,
             at=now(),
         )

@@ -133,6 +133,30 @@ def m004_order_and_wordings(db: Database) -> None:
 
 
 @migrations()
+def m005_accounts(db: Database) -> None:
+    # A removed account keeps its row, with no role.
+    db.execute(
+        f"CREATE TABLE accounts (id {SERIAL}, key TEXT NOT NULL, name TEXT NOT NULL, role TEXT,"
+        " stamp TEXT NOT NULL UNIQUE, password TEXT, token TEXT UNIQUE, email TEXT, issuer TEXT,"
+        " subject TEXT, UNIQUE (issuer, subject))"
+    )
+    db.execute("CREATE UNIQUE INDEX accounts_key ON accounts (key) WHERE role IS NOT NULL")
+    db.execute(
+        f"CREATE TABLE account_changes (id {SERIAL}, name TEXT NOT NULL, what TEXT NOT NULL,"
+        " by TEXT NOT NULL, at TEXT NOT NULL)"
+    )
+    for action in ("update", "delete"):
+        db.execute(
+            f"CREATE TRIGGER account_changes_no_{action} BEFORE {action} ON account_changes"
+            " BEGIN SELECT RAISE(ABORT, 'history is append-only'); END"
+        )
+    ends = "ends REAL NOT NULL"
+    db.execute(f"CREATE TABLE sessions (key TEXT PRIMARY KEY, stamp TEXT NOT NULL, {ends})")
+    db.execute(f"CREATE TABLE guesses (target TEXT NOT NULL, address TEXT NOT NULL, {ends})")
+    db.execute("ALTER TABLE corrections ADD COLUMN only_here INTEGER NOT NULL DEFAULT 0")
+
+
+@migrations()
 def m006_names_batches_and_search(db: Database) -> None:
     refuse = "BEGIN SELECT RAISE(ABORT, 'history is append-only'); END"
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from corrigenda.memory.accounts import Accounts
 from corrigenda.memory.batches import Batches
 from corrigenda.memory.cases import Cases
 from corrigenda.memory.contracts import Contracts
@@ -57,4 +58,5 @@ class Store:
         self.events = Events(self.db)
         self.batches = Batches(self.db)
         self.search = Search(self.db)
+        self.accounts = Accounts(self.db)
         self.cache = StoredCache(self.db)

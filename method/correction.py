@@ -59,7 +59,9 @@ def understand(
     return read_message(playbook, contract, message, reader)
 
 
-def correct(plan: Plan, contract: Contract, correction: Correction, *, teaches: bool) -> Corrected:
+def correct(
+    plan: Plan, contract: Contract, correction: Correction, *, teaches: bool, proposed_by: str = ""
+) -> Corrected:
     """Her answer is saved before any teaching, so it stands whatever follows."""
     question = plan.workflow.playbook.question(correction.question)
     evidence = find_evidence(plan.store, contract, question, correction)
@@ -78,6 +80,7 @@ def correct(plan: Plan, contract: Contract, correction: Correction, *, teaches: 
         because=storable(correction.because),
         teaches=teaches,
         by=plan.by,
+        proposed_by=proposed_by,
         at=now(),
     )
     recorded = replace(_record(plan, case, correction), notes=notes)

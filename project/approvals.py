@@ -16,14 +16,26 @@ from corrigenda.method.twins import with_twins
 from corrigenda.project import reviews
 from corrigenda.project.history import confirmations
 from corrigenda.project.results import Confirmation
+from corrigenda.project.withdrawals import refuse_to_unlearn
 from corrigenda.project.workspace import Workspace
 from corrigenda.verifier.quotes import index_of
 
 
 def approve(
-    ws: Workspace, contract: Contract, questions: Sequence[int | str], *, flagged: bool, by: str
+    ws: Workspace,
+    contract: Contract,
+    questions: Sequence[int | str],
+    *,
+    flagged: bool,
+    by: str,
+    teacher: bool,
 ) -> list[Confirmation]:
-    """Confirm answers as they were saved, for those are the ones that she has seen."""
+    """Confirm answers as they were saved, for those are the ones that she has seen.
+
+    An approval is a test of later changes, and evidence for them and for the gate. But a refresh
+    would learn one that the workflow does not give, so unless a `teacher` approves, such an answer
+    stands on its contract alone.
+    """
     named = {ws.playbook.question(question).number for question in questions}
     if ws.store.reviews.latest(contract.id) is None:
         reviews.review(ws, ws.workflow(), contract)
@@ -47,11 +59,15 @@ def approve(
                     )
                 continue
             case = _approval(contract, question, answer.answer, answer, by)
+            # An outdated answer, or another agent's, says nothing of the current workflow.
+            current = not answer.outdated and answer.reader == plan.workflow.reader
             old = ws.store.cases.in_force(contract=contract.id, question=answer.id)
             if answer.status != "confirmed":
+                case = case.model_copy(update={"teaches": teacher or current})
                 approved.append(case := supersede(plan, old, case))
-                # An outdated answer, or another agent's, says nothing of the current workflow.
-                if not answer.outdated and answer.reader == plan.workflow.reader:
+                if not teacher:
+                    refuse_to_unlearn(plan, f"Approving question {answer.question}")
+                if current:
                     passed = Standing(outcome="not_needed")
                     plan.mark(case, with_twins(plan, case, passed, plan.tests(answer.id)))
             elif named and all(each.by != by for each in plan.signed(old[0])):
@@ -90,7 +106,13 @@ def _approval(
 
 
 def carry_over(
-    ws: Workspace, new: Contract, old: Contract, questions: Sequence[int | str], *, by: str
+    ws: Workspace,
+    new: Contract,
+    old: Contract,
+    questions: Sequence[int | str],
+    *,
+    by: str,
+    teacher: bool,
 ) -> list[Confirmation]:
     named = {ws.playbook.question(question).id: question for question in questions}
     reviews.review(ws, ws.workflow(), new)
@@ -105,9 +127,10 @@ def carry_over(
         for case in offers:
             question = plan.workflow.playbook.question(case.question)
             # Her words stay with the old draft, so that forgetting it erases them.
-            update = {"kind": "approval", "because": "", "by": by, "at": now()}
+            update = {"kind": "approval", "because": "", "by": by, "proposed_by": "", "at": now()}
             own = {"wording": question.wording, "reaffirmed": (), "seconds": None, "copy_of": None}
-            carried.append(plan.add(case.model_copy(update=update | own)))
+            teaches = {"teaches": case.teaches and (teacher or plan.passes(case))}
+            carried.append(plan.add(case.model_copy(update=update | own | teaches)))
         plan.commit()
     return confirmations(ws, carried)
 

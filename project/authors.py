@@ -7,8 +7,17 @@ _command = ""
 
 
 def author(by: str | None = None) -> str:
+    return given(by) or login()
+
+
+def given(by: str | None) -> str | None:
+    """The name that the caller chose, if she did."""
+    return by or os.environ.get("CORRIGENDA_USER")
+
+
+def login() -> str:
     try:
-        return by or os.environ.get("CORRIGENDA_USER") or getpass.getuser()
+        return getpass.getuser()
     except (KeyError, OSError):
         return "unknown"
 

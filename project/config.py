@@ -12,6 +12,7 @@ from corrigenda.core.base import Record
 from corrigenda.core.errors import ProjectError
 from corrigenda.core.rule import Texts
 from corrigenda.core.typed import explain, parse_toml, read_typed
+from corrigenda.project.accounts.provider import Provider
 from corrigenda.readers.openai.settings import LLMSettings
 from corrigenda.readers.registry import is_import, reader_class
 
@@ -55,6 +56,7 @@ class Config(Record):
     openai: LLMSettings = LLMSettings()
     readers: dict[str, dict[str, JsonValue]] = Field(default_factory=dict)
     """The settings of other packages' readers, by name."""
+    oidc: Provider | None = None
 
     @field_validator("reader")
     @classmethod

@@ -18,6 +18,7 @@ from corrigenda.project.results import CorrectionResult
 from corrigenda.project.workspace import Workspace
 
 Message = str | Correction | Sequence[Correction]
+WAITS = "Nothing changes until a teacher accepts it."
 
 
 def correct_all(
@@ -61,34 +62,47 @@ def correct(
         return rejected(ws, entry, str(error))
 
     if pending and not dry_run:
-        held = _hold(ws, contract, entry.model_copy(update={"question": question.id}), by)
+        entry = entry.model_copy(update={"question": question.id})
+        held = _hold(ws, contract, entry, by, only_here)
         understood = say_back(question, entry.answer, evidence.value, evidence.quotes)
         return held.model_copy(update={"understood": understood})
     if ws.store.reviews.latest(contract.id) is None:
         reviews.review(ws, ws.workflow(), contract)
 
+    has_accounts = ws.store.accounts.exist()
+    proposer = accepting.by if has_accounts and accepting and accepting.by != by else ""
     with ws.lock, metering() as meter:
         plan = ws.plan(by, dry_run=dry_run)
         if accepting:
             plan.writes.append(AcceptPending(accepting, by))
-        result = report(ws, plan, method.correct(plan, contract, entry, teaches=not only_here))
+        done = method.correct(plan, contract, entry, teaches=not only_here, proposed_by=proposer)
+        result = report(ws, plan, done)
     update = {"usage": meter.usage, "dry_run": dry_run}
     if dry_run:
         update |= {"workflow": plan.start.number, "change": None, "case": None}
+    if pending and has_accounts:
+        update["notes"] = *result.notes, WAITS
     result = result.model_copy(update=update)
     return result if only_here else submissions.truthful(ws, contract, result)
 
 
-def _hold(ws: Workspace, contract: Contract, correction: Correction, by: str) -> CorrectionResult:
-    cases = ws.store.cases
-    ws.workflow(pin=False)  # Puts on record the wording that the agent saw.
+def _hold(
+    ws: Workspace, contract: Contract, correction: Correction, by: str, only_here: bool
+) -> CorrectionResult:
+    cases, has_accounts = ws.store.cases, ws.store.accounts.exist()
+    ws.workflow(pin=False)  # Puts on record the wording that its author saw.
     with ws.store.db.transaction():
         ws.store.contracts.add(contract)
         same = [
-            p.id for p in cases.pending() if (p.contract, p.correction) == (contract.id, correction)
+            p.id
+            for p in cases.pending()
+            if (p.contract, p.correction, p.only_here) == (contract.id, correction, only_here)
+            if p.by == by or not has_accounts
         ]
-        id = same[0] if same else cases.add_correction(contract.id, correction, by=by, pending=True)
+        how = {"pending": True, "only_here": only_here}
+        id = same[0] if same else cases.add_correction(contract.id, correction, by=by, **how)
         replaces = tuple(held.replaces for held in waiting(ws) if held.id == id and held.replaces)
+    confirm = f"Nothing changes until a person confirms it: `corrigenda pending --accept {id}`."
     return CorrectionResult(
         question=ws.playbook.question(correction.question).number,
         outcome="pending",
@@ -97,5 +111,5 @@ def _hold(ws: Workspace, contract: Contract, correction: Correction, by: str) ->
         pending=id,
         replaces=replaces,
         notes=tuple(map(has_confirmed, replaces)),
-        message=f"Nothing changes until a person confirms it: `corrigenda pending --accept {id}`.",
+        message=WAITS if has_accounts else confirm,
     )

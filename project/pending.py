@@ -1,4 +1,4 @@
-"""Agents' corrections, each beside the confirmed answer that accepting it would replace."""
+"""Pending corrections, each beside the confirmed answer that accepting it would replace."""
 
 from corrigenda.core.cases import Pending
 from corrigenda.core.errors import CorrectionError

@@ -20,6 +20,8 @@ class Tested(Record):
     """Send this back with the correction, to adopt it only if the result is still this one."""
     edited: bool = False
     """Whether it came back unsaved because it is not the correction that was previewed."""
+    waits: bool = False
+    """Whether it is a reviewer's, which changes nothing until a teacher accepts it."""
 
     @property
     def readable(self) -> bool:
@@ -28,7 +30,7 @@ class Tested(Record):
 
 @dataclass(frozen=True)
 class Proposed:
-    """A person's correction, or an agent's that awaits one."""
+    """A person's correction, or a pending one."""
 
     _ws: Workspace
     contract: Contract
@@ -37,6 +39,7 @@ class Proposed:
     """Takes `dry_run`."""
     stale: Callable[[], bool] = bool
     """Whether it must be previewed before it is adopted."""
+    waits: bool = False
 
     def preview(self) -> Tested:
         with self._ws.lock:
@@ -44,7 +47,9 @@ class Proposed:
             replaces = tuple(case for result in results for case in result.replaces)
             effect = digest(list(map(_effect, results)), [case.case for case in replaces])
             stamp = f"{self._state()}.{digest(self.identity)}.{effect}"
-        return Tested(saved=False, results=results, replaces=replaces, preview=stamp)
+        return Tested(
+            saved=False, results=results, replaces=replaces, preview=stamp, waits=self.waits
+        )
 
     def adopt(self, seen: str | None) -> Tested:
         """If the correction or its result is not the one seen, this returns a new preview."""
@@ -56,7 +61,8 @@ class Proposed:
                     edited = seen is not None and not shown.startswith(digest(self.identity))
                     return fresh.model_copy(update={"edited": edited})
             results = tuple(self.run(False))
-        return Tested(saved=any(r.outcome != "rejected" for r in results), results=results)
+        saved = any(result.outcome != "rejected" for result in results)
+        return Tested(saved=saved, results=results, waits=self.waits)
 
     def _state(self) -> str:
         """All that the tests depend on. While it holds, a second preview would be wasted."""

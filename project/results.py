@@ -52,6 +52,8 @@ class Confirmation(Record):
     """The colleague's case that gave this answer first."""
     outdated: bool = False
     """The question has been reworded since, and nobody has said that it means the same."""
+    proposed_by: str = ""
+    """The account whose pending correction `by` accepted."""
 
     @property
     def signed(self) -> str:
@@ -218,6 +220,11 @@ class LogEntry(Record):
     """Set while `unsettle` can take it back."""
     retraction: int | None = None
     """Set until `reinstate` has taken it back."""
+
+    @property
+    def signed(self) -> str:
+        proposer = self.confirmation and self.confirmation.proposed_by
+        return f"{self.by} (proposed by {proposer})" if proposer else self.by
 
     @property
     def heading(self) -> str:

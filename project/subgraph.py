@@ -1,23 +1,27 @@
 """The whole review as a graph for other people's agents."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING, cast
 
 from langgraph.types import Checkpointer, interrupt
 
 from corrigenda.core.answers import Answer, Usage
 from corrigenda.core.contract import Contract
-from corrigenda.core.errors import CorrigendaError
-from corrigenda.project import approvals, corrections, reviews
-from corrigenda.project.authors import author
+from corrigenda.core.errors import CorrigendaError, RoleError
+from corrigenda.project import reviews
 from corrigenda.project.sources import locate
-from corrigenda.project.workspace import Workspace
 from corrigenda.workflows.graph import ReviewGraph
 from corrigenda.workflows.state import plain
 
+if TYPE_CHECKING:
+    from corrigenda.project.api import Project
+    from corrigenda.project.api.base import Base
+
 
 def review_graph(
-    ws: Workspace, *, save: bool, ask: bool, checkpointer: Checkpointer
+    project: "Base", *, save: bool, ask: bool, checkpointer: Checkpointer
 ) -> ReviewGraph:
+    ws = project.workspace
     workflow = ws.workflow()
     began: dict[str, int] = {}
 
@@ -37,7 +41,7 @@ def review_graph(
         request: dict[str, object] = {"contract": contract.id, "needs_review": plain(flagged)}
         stored = ws.ledger.sided(locate(ws.store.contracts, contract))
         # A reply that cannot be used is asked for again; repeating a good part changes nothing.
-        while problems := _apply(ws, stored, interrupt(request)):
+        while problems := _apply(cast("Project", project), stored, interrupt(request)):
             request = {**request, "problems": problems}
         return reviews.show(ws, ws.current(), contract).answers
 
@@ -50,18 +54,21 @@ def review_graph(
     )
 
 
-def _apply(ws: Workspace, contract: Contract, reply: object) -> list[str]:
+def _apply(project: "Project", contract: Contract, reply: object) -> list[str]:
     """Act on `{"correct": message, "approve": [numbers], "by": name}`, or on a bare message."""
     fields = {"correct": reply} if isinstance(reply, str) else reply
     if not isinstance(fields, dict) or fields.keys() - {"correct", "approve", "by"}:
         return ['Reply with a correction, or with {"correct": ..., "approve": [...], "by": ...}.']
-    by, problems = author(fields.get("by")), []
+    by, problems = fields.get("by"), []
     if fields.get("correct"):
-        results = corrections.correct_all(ws, contract, fields["correct"], by=by)
+        try:
+            results = project.correct(contract, fields["correct"], by=by)
+        except RoleError as error:
+            return [str(error)]
         problems += [result.message for result in results if result.outcome == "rejected"]
     if fields.get("approve"):
         try:
-            approvals.approve(ws, contract, fields["approve"], flagged=False, by=by)
+            project.approve(contract, fields["approve"], by=by)
         except CorrigendaError as error:
             problems.append(str(error))
     return problems

@@ -5,7 +5,7 @@ from typing import Literal
 
 from corrigenda.core.cases import Case
 from corrigenda.core.contract import Contract
-from corrigenda.core.errors import ProjectError
+from corrigenda.core.errors import ProjectError, RoleError
 from corrigenda.method import settlement, withdrawal
 from corrigenda.method.catch_up import catch_up
 from corrigenda.method.plan import Plan
@@ -17,15 +17,33 @@ from corrigenda.project.workspace import Workspace
 UNSETTLED = "The settlement was undone."
 
 
-def retract(ws: Workspace, contract: Contract, question: int | str, *, by: str) -> Withdrawal:
+def retract(
+    ws: Workspace, contract: Contract, question: int | str, *, by: str, teacher: bool
+) -> Withdrawal:
     asked = ws.playbook.question(question)
     with ws.lock:
         cases = ws.store.cases.in_force(contract=contract.id, question=asked.id)
         if not cases:
             raise ProjectError(f"Nobody has confirmed question {asked.number} on {contract.name}.")
         plan = ws.plan(by)
+        if not (teacher or any(case.by == by for case in plan.signed(cases[0]))):
+            raise RoleError(
+                f"{cases[0].by} confirmed that answer, and only a teacher may retract a"
+                " colleague's. To dispute it, send a correction."
+            )
         cases = withdrawal.retract(plan, cases[0])
+        if not teacher:
+            refuse_to_unlearn(plan, f"Retracting question {asked.number}")
         return saved(ws, plan, asked.id, f"Retracted question {asked.number}.", cases)
+
+
+def refuse_to_unlearn(plan: Plan, doing: str) -> None:
+    """What keeps a reviewer from changing how other contracts are read."""
+    if plan.workflow.number != plan.start.number:
+        raise RoleError(
+            f"{doing} would change what the project has learned, so it needs a teacher."
+            " Nothing was changed."
+        )
 
 
 def undo(ws: Workspace, number: int | None, *, by: str) -> Withdrawal:

@@ -44,6 +44,15 @@ def _known_reader(name: str | None) -> str | None:
     return name
 
 
+_acting: dict[str, str | None] = {}
+
+
+def _note_by(name: str | None) -> str | None:
+    """With accounts, all that the command reads and does is held to her role."""
+    _acting["by"] = name
+    return name
+
+
 def reader_option(help: str) -> Any:
     return typer.Option(metavar="local|openai|NAME|MODULE:CLASS", help=help, callback=_known_reader)
 
@@ -52,7 +61,11 @@ Reader = Annotated[str | None, reader_option("Override the project's reader.")]
 Model = Annotated[str | None, typer.Option(metavar="NAME", help="The reader's model.")]
 By = Annotated[
     str | None,
-    typer.Option(metavar="NAME", help="Who is acting. Default: CORRIGENDA_USER, else your login."),
+    typer.Option(
+        metavar="NAME",
+        help="Who is acting. Default: CORRIGENDA_USER, else your login.",
+        callback=_note_by,
+    ),
 ]
 File = Annotated[str, typer.Argument(metavar="FILE", help="A contract's file, name or id.")]
 
@@ -81,6 +94,7 @@ def _options(
     A research tool, not legal advice. Start with `corrigenda review nda.pdf`.
     """
     _leading["project"] = project
+    _acting.clear()
     running(f"corrigenda {context.invoked_subcommand}")
 
 
@@ -103,7 +117,8 @@ def open_project(
         Project.init(folder, exist_ok=True).close()
     project = Project(folder, reader=reader, model=model)
     _open.append(project)
-    return project
+    by = _acting.get("by")
+    return project.acting_as(by) if by and project.has_accounts() else project
 
 
 _open: list["Project"] = []

@@ -34,7 +34,7 @@ def log(
         where = f", question {entry.question}" if entry.question else ""
         where += f" of {Path(case.file).name}" if case else ""
         when = entry.at[:16].replace("T", " ")
-        say(f"{entry.heading}{where}, by {entry.by}, {when} UTC{state}", "bold")
+        say(f"{entry.heading}{where}, by {entry.signed}, {when} UTC{state}", "bold")
         for line in (entry.why, *entry.edits, *entry.learned):
             say(line, indent=2)
         for each in entry.withdrawn:

@@ -1,5 +1,6 @@
 """`corrigenda mcp`."""
 
+import os
 from typing import Annotated
 
 import typer
@@ -18,8 +19,11 @@ def mcp(
 ) -> None:
     """Serve the project to an agent, as an MCP server on standard input and output.
 
+    With accounts, the agent acts as the person whose API token is in CORRIGENDA_TOKEN.
+
     Example: `codex mcp add corrigenda -- corrigenda mcp --project ~/ndas`
     """
     from corrigenda.mcp_server.server import make_server
 
-    make_server(open_project(project, reader, model), review=review).run()
+    token = os.environ.get("CORRIGENDA_TOKEN")
+    make_server(open_project(project, reader, model), review=review, token=token).run()

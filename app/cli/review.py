@@ -121,7 +121,7 @@ def refresh(
 ) -> None:
     """Rerun the changed questions of outdated reviews, and list the answers that move."""
     opened = open_project(project, reader, model)
-    for retested in opened.relearn(by=by):
+    for retested in opened.relearn(by=by) if opened.may("teacher") else ():
         warn(f"Retested case {retested.confirmation.case}: {retested.outcome.replace('_', ' ')}.")
     ids = opened.outdated()
     results = track(opened.review_many(ids), len(ids), "Refreshing")

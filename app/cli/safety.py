@@ -30,10 +30,14 @@ def restore(
     as_json: AsJson = False,
 ) -> None:
     """Unpack a backup as a new project. Nothing is ever overwritten."""
+    from corrigenda.project.accounts.roles import seated
+    from corrigenda.project.accounts.seats import background
     from corrigenda.project.api import Project
 
     with Project.restore(backup, folder or project_folder(project)) as restored:
-        contracts, cases = len(restored.grid()), len(restored.cases())
+        # It is done by now, whether or not she has an account in it.
+        counting = seated(restored, background)
+        contracts, cases = len(counting.grid()), len(counting.cases())
     if as_json:
         emit({"project": str(restored.folder), "contracts": contracts, "cases": cases})
     else:

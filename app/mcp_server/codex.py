@@ -14,6 +14,7 @@ from corrigenda.readers.openai.providers import PROVIDERS
 
 PROXIES = ["HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY"]
 FORWARDED = [
+    "CORRIGENDA_TOKEN",
     "OPENAI_BASE_URL",
     *dict.fromkeys(key for provider in PROVIDERS.values() for key in provider.keys),
     *PROXIES,

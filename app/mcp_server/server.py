@@ -15,6 +15,8 @@ from corrigenda.core.cases import Correction
 from corrigenda.core.errors import CorrectionError, CorrigendaError
 from corrigenda.mcp_server import views
 from corrigenda.mcp_server.files import open_contract, taking
+from corrigenda.project.accounts import seats
+from corrigenda.project.accounts.roles import seated
 from corrigenda.project.api import Project
 from corrigenda.readers.openai.reply import Reading
 from corrigenda.verifier.quotes import index_of
@@ -105,8 +107,10 @@ class Tools:
         return views.Corrected(results=tuple(results))
 
 
-def make_server(project: Project, *, review: bool = True) -> MCPServer:
-    """Without `review`, the agent must answer for itself."""
+def make_server(project: Project, *, review: bool = True, token: str | None = None) -> MCPServer:
+    """Without `review`, the agent must answer for itself. With accounts, it needs a `token`."""
+    project = seated(project, seats.holding(token))
+    project.may("viewer")  # A token that opens nothing is refused now, not at the first call.
     offer = "review has Corrigenda answer the firm's playbook. " if review else ""
     server = MCPServer(
         "corrigenda",

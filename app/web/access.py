@@ -1,10 +1,8 @@
-"""Who may use the desk, and under what name."""
+"""What a request says of its sender: her address, token, cookies and name."""
 
-import hashlib
 import hmac
 import ipaddress
 import re
-import time
 from urllib.parse import quote, unquote
 
 from starlette.requests import HTTPConnection
@@ -12,7 +10,6 @@ from starlette.responses import Response
 
 from corrigenda.project.authors import author
 
-SESSION_SECONDS = 12 * 3600
 YEAR = 365 * 24 * 3600
 
 
@@ -59,22 +56,19 @@ def _cookie_name(request: HTTPConnection, name: str) -> str:
     return f"corrigenda_{name}_{port[1]}" if port else f"corrigenda_{name}"
 
 
-def new_session(token: str) -> str:
-    """A cookie that proves the token without holding it. A new token ends every session."""
-    return _signed(token, str(int(time.time()) + SESSION_SECONDS))
+def bearer(request: HTTPConnection) -> str | None:
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    return token.strip() if scheme.casefold() == "bearer" else None
 
 
-def has_access(request: HTTPConnection, token: str) -> bool:
-    scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
-    if scheme.casefold() == "bearer":
-        return same(bearer.strip(), token)
-    session = cookie(request, "session")
-    ends = session.partition(".")[0]
-    return same(session, _signed(token, ends)) and time.time() < int(ends)
-
-
-def _signed(token: str, ends: str) -> str:
-    return f"{ends}.{hmac.new(token.encode(), ends.encode(), hashlib.sha256).hexdigest()}"
+def address(request: HTTPConnection) -> str:
+    """Whom guesses are counted against. One subscriber has a whole IPv6 /64."""
+    host = request.client.host if request.client else ""
+    try:
+        parsed = ipaddress.IPv6Address(host)
+    except ValueError:
+        return host
+    return str(parsed.ipv4_mapped or ipaddress.IPv6Network((int(parsed), 64), strict=False))
 
 
 def tidy_name(name: str | None) -> str:

@@ -20,7 +20,10 @@ from corrigenda.web.traffic import Counted
 
 
 def create_app(project: Project, *, token: str | None = None, max_upload_mb: int = 50) -> FastAPI:
-    """The desk as an ASGI app, for one process. Without a `token` it answers loopback alone."""
+    """The desk as an ASGI app, for one process.
+
+    Without accounts or a `token` it answers loopback alone. With accounts, a `token` opens nothing.
+    """
     if token is not None and (problem := token_problem(token)):
         raise CorrigendaError(problem)
     desk = Desk(project, token, max_upload_mb)
@@ -43,7 +46,7 @@ def create_app(project: Project, *, token: str | None = None, max_upload_mb: int
     )
     app.state.desk = desk
     app.add_middleware(Counted, traffic=desk.exports.traffic)
-    app.add_middleware(Guard, token=token, max_upload_mb=max_upload_mb)
+    app.add_middleware(Guard, desk=desk)
     explain_failures(app)
     app.include_router(api.router)
     app.include_router(pages.router)

@@ -1,20 +1,28 @@
 """What the pages and the API share while the desk is open."""
 
+import copy
+import threading
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Self
 
 from fastapi import Depends, Request
 
+from corrigenda.core.accounts import Account, Role, includes
 from corrigenda.core.base import Record
 from corrigenda.core.contract import Contract
 from corrigenda.core.errors import CorrigendaError, ProjectError
 from corrigenda.export.words import NOTICE, short_name
+from corrigenda.project.accounts import seats
+from corrigenda.project.accounts.door import Door
+from corrigenda.project.accounts.provider import Provider
+from corrigenda.project.accounts.roles import seated
 from corrigenda.project.api import Project
 from corrigenda.project.forgetting import Forgotten
 from corrigenda.web.access import reviewer
 from corrigenda.web.exports import Exports
 from corrigenda.web.failures import NotFoundError
 from corrigenda.web.notices import Notices
+from corrigenda.web.oidc import Trips
 from corrigenda.web.worker import Worker
 
 
@@ -29,11 +37,44 @@ class About(Record):
 
 
 class Desk:
+    """A route gets a copy whose `project` acts as its visitor. All else in it is shared."""
+
     def __init__(self, project: Project, token: str | None, max_upload_mb: int) -> None:
+        project = seated(project, seats.background)
         self.project, self.token, self.max_upload_mb = project, token, max_upload_mb
+        self.person: Account | None = None
+        self.door, self.trips = Door(project, token), Trips()
+        self._seen_accounts = threading.Event()
+        if project.has_accounts():
+            self._seen_accounts.set()
         self.worker = Worker(project)
         self.notices = Notices()
         self.exports = Exports(project)
+
+    def serving(self, person: Account | None) -> Self:
+        desk = copy.copy(self)
+        desk.person = person
+        desk.project = seated(self.project, seats.signed_in(person) if person else seats.stranger)
+        return desk
+
+    @property
+    def has_accounts(self) -> bool:
+        """Once true it stays so, lest a damaged or swapped database open the desk to everyone."""
+        if not self._seen_accounts.is_set() and self.project.has_accounts():
+            self._seen_accounts.set()
+        return self._seen_accounts.is_set()
+
+    @property
+    def shared(self) -> bool:
+        """Whether visitors must sign in."""
+        return self.token is not None or self.has_accounts
+
+    @property
+    def provider(self) -> Provider | None:
+        return self.project.config.oidc if self.has_accounts else None
+
+    def may(self, role: Role) -> bool:
+        return includes(self.person.role, role) if self.person else not self.has_accounts
 
     def close(self) -> None:
         self.exports.close()
@@ -48,7 +89,9 @@ class Desk:
         return contract.model_copy(update={"name": short_name(contract.name)})
 
     def signature(self, name: str | None) -> str:
-        if by := reviewer(name, shared=self.token is not None):
+        if self.person:
+            return self.person.name
+        if by := reviewer(name, shared=self.shared):
             return by
         raise CorrigendaError("This desk is shared, so give your name. It is kept with the change.")
 
@@ -64,6 +107,13 @@ class Desk:
             support_model=self.project.config.support_model,
         )
 
+    def refresh(self, by: str) -> None:
+        """Review whatever is outdated. A teacher's refresh first relearns."""
+        if self.may("teacher"):
+            self.worker.refresh(by)
+        else:
+            self.worker.review(self.project.outdated())
+
     def forget(self, contract: Contract, by: str, also: Sequence[str] = ()) -> Forgotten:
         """`also` has the ids of other versions of it."""
         forgotten = self.project.forget(contract, by=by, versions=[contract.id, *also])
@@ -75,7 +125,7 @@ class Desk:
 
 async def _desk(request: Request) -> Desk:
     desk: Desk = request.app.state.desk
-    return desk
+    return desk.serving(getattr(request.state, "person", None))
 
 
 OpenDesk = Annotated[Desk, Depends(_desk)]

@@ -11,7 +11,15 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
-from corrigenda.core.errors import ASK, CorrigendaError, ModelError, StoreError
+from corrigenda.core.errors import (
+    ASK,
+    CorrigendaError,
+    GuessingError,
+    ModelError,
+    RoleError,
+    SignInError,
+    StoreError,
+)
 from corrigenda.core.typed import storable
 from corrigenda.core.validation import cause_of
 from corrigenda.web.jinja import templates
@@ -26,6 +34,9 @@ class StaleError(CorrigendaError):
 
 
 STATUSES: Mapping[type[Exception], int] = {
+    GuessingError: 429,
+    SignInError: 401,
+    RoleError: 403,
     NotFoundError: 404,
     StaleError: 409,
     ModelError: 502,

@@ -1,16 +1,23 @@
-"""What every request passes before a route sees it: Host, Origin, token and size."""
+"""What every request passes before a route sees it: Host, Origin, sign-in, role and size."""
 
 import re
-from urllib.parse import urlencode
 
 from fastapi import HTTPException
+from fastapi.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from corrigenda.web.access import has_access, is_loopback
-from corrigenda.web.failures import failure, is_api
+from corrigenda.core.accounts import Account
+from corrigenda.core.errors import CorrigendaError, SignInError
+from corrigenda.project.accounts.roles import require
+from corrigenda.web import access
+from corrigenda.web.access import is_loopback
+from corrigenda.web.desk import Desk
+from corrigenda.web.detours import to_sign_in
+from corrigenda.web.failures import failure, status_of
+from corrigenda.web.permissions import role_for
 
 MEGABYTE = 2**20
 UPLOADS = ("/contracts", "/api/contracts")
@@ -26,8 +33,8 @@ HEADERS = {
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, *, token: str | None, max_upload_mb: int) -> None:
-        self._app, self._token, self._max_upload_mb = app, token, max_upload_mb
+    def __init__(self, app: ASGIApp, *, desk: Desk) -> None:
+        self._app, self._desk, self._max_upload_mb = app, desk, desk.max_upload_mb
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -42,28 +49,46 @@ class Guard:
                 MutableHeaders(scope=message).update({**HEADERS, "Cache-Control": cache})
             await send(message)
 
-        app = self._refusal(Request(scope)) or self._app
+        app = await run_in_threadpool(self._refusal, Request(scope)) or self._app
         await app(scope, self._limited(scope, receive), send_with_headers)
 
     def _refusal(self, request: Request) -> Response | None:
-        host, path = request.headers.get("host", ""), request.scope["path"]
+        host, desk = request.headers.get("host", ""), self._desk
         # A foreign Host on loopback is DNS rebinding, or a proxy that would expose the desk.
         is_local = is_loopback(re.sub(r":\d+$", "", host)) and _is_from_here(request)
-        if self._token is None and not is_local:
-            problem = "This desk answers only as localhost. To share it, start it with a token."
+        if not (is_local or desk.shared):
+            problem = (
+                "This desk answers only as localhost. To share it, give it accounts or a token."
+            )
             return failure(request, 403, problem)
         if request.method not in ("GET", "HEAD") and _is_cross_site(request, host):
             return failure(request, 403, "That request came from another site, so it was refused.")
-        is_open = path == "/sign-in" or path.startswith("/static/")
-        if self._token is None or is_open or has_access(request, self._token):
+        role = role_for(request.method, request.scope["path"])
+        try:
+            if role != "anyone" and (person := self._identify(request)):
+                require(person, role)
+                request.state.person = person
+        except CorrigendaError as error:
+            if status_of(error) == 401:
+                return to_sign_in(request)
+            return failure(request, status_of(error), str(error))
+        return None
+
+    def _identify(self, request: Request) -> Account | None:
+        """None if the desk lets her in without an account."""
+        desk, door = self._desk, self._desk.door
+        token, session = access.bearer(request), access.cookie(request, "session")
+        if desk.has_accounts:  # The shared token would be a way round the roles.
+            if person := door.person(session) if token is None else door.holder(token):
+                return person
+        elif desk.token is None:
             return None
-        if is_api(request):
-            response = failure(request, 401, "Send the token as `Authorization: Bearer TOKEN`.")
-            response.headers["WWW-Authenticate"] = "Bearer"
-            return response
-        query = request.scope["query_string"].decode("latin-1")
-        back = f"{path}?{query}".removesuffix("?") if request.method == "GET" else "/"
-        return RedirectResponse(f"/sign-in?{urlencode({'back': back})}", 303)
+        elif token is not None:
+            door.check_shared_token(token, access.address(request))
+            return None
+        elif door.has_shared_session(session):
+            return None
+        raise SignInError("Sign in first.")
 
     def _limited(self, scope: Scope, receive: Receive) -> Receive:
         """Bytes are counted as they arrive, because a body need not declare its length."""

@@ -11,14 +11,14 @@ from corrigenda.core.errors import CorrigendaError
 from corrigenda.web.access import is_loopback, token_problem
 
 
-def refusal(host: str, token: str | None) -> str | None:
+def refusal(host: str, token: str | None, *, accounts: bool = False) -> str | None:
     """Why the desk may not be served like this."""
     if token is not None:
         return token_problem(token)
-    if not is_loopback(host):
+    if not (accounts or is_loopback(host)):
         return (
-            f"Other machines could reach {host or 'every address'}, so it needs a token."
-            " Set CORRIGENDA_TOKEN to a long random secret."
+            f"Other machines could reach {host or 'every address'}, so it needs accounts or a"
+            " token. Run `corrigenda user add`, or set CORRIGENDA_TOKEN to a long random secret."
         )
     return None
 

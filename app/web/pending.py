@@ -1,4 +1,4 @@
-"""Finding an agent's correction by the id in a request."""
+"""Finding a pending correction by the id in a request."""
 
 from corrigenda.core.cases import Pending
 from corrigenda.project.api import Project

@@ -1,7 +1,7 @@
 """Corrections and approvals, and taking them back."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from corrigenda.core.answers import Answer
 from corrigenda.core.errors import ProjectError
@@ -14,6 +14,7 @@ from corrigenda.project import (
     submissions,
     withdrawals,
 )
+from corrigenda.project.accounts.roles import needs
 from corrigenda.project.api.base import Base
 from corrigenda.project.authors import author
 from corrigenda.project.log import log
@@ -32,11 +33,9 @@ from corrigenda.project.results import (
 )
 from corrigenda.project.sources import Source
 
-if TYPE_CHECKING:
-    pass
-
 
 class Correcting(Base):
+    @needs("reviewer")
     def correct(
         self,
         source: Source,
@@ -47,15 +46,17 @@ class Correcting(Base):
         only_here: bool = False,
         pending: bool = False,
     ) -> list[CorrectionResult]:
-        """One result for each correction. With `pending`, each waits for `accept`."""
+        """One result for each correction. A reviewer's, or with `pending` any, awaits `accept`."""
         if pending and only_here:
             raise ProjectError("A pending correction cannot be limited to one contract.")
-        options = {"dry_run": dry_run, "only_here": only_here, "pending": pending}
+        waits = pending or not self.may("teacher")
+        options = {"dry_run": dry_run, "only_here": only_here, "pending": waits}
         with self._taking(source) as contract:
             return corrections.correct_all(
                 self.workspace, contract, message, by=author(by), **options
             )
 
+    @needs("reviewer")
     def propose(
         self,
         source: Source,
@@ -70,10 +71,13 @@ class Correcting(Base):
         def run(dry_run: bool) -> list[CorrectionResult]:
             return self.correct(contract, message, by=by, dry_run=dry_run, only_here=only_here)
 
-        return Proposed(self.workspace, contract, (contract.id, message, only_here), run)
+        waits = not self.may("teacher")
+        identity = contract.id, message, only_here
+        return Proposed(self.workspace, contract, identity, run, waits=waits)
 
+    @needs("teacher")
     def propose_pending(self, pending: int, *, by: str | None = None) -> Proposed:
-        """The same for an agent's pending correction."""
+        """The same for a pending correction."""
         held = self._pending(pending)
 
         def run(dry_run: bool) -> list[CorrectionResult]:
@@ -84,6 +88,7 @@ class Correcting(Base):
 
         return Proposed(self.workspace, self.contract(held.contract), held.id, run, stale)
 
+    @needs("reviewer")
     def approve(
         self,
         source: Source,
@@ -95,9 +100,15 @@ class Correcting(Base):
         """Confirm the named answers, or else the passed ones and, if asked, the `flagged`."""
         with self._taking(source) as contract:
             return approvals.approve(
-                self.workspace, contract, questions, flagged=flagged, by=author(by)
+                self.workspace,
+                contract,
+                questions,
+                flagged=flagged,
+                by=author(by),
+                teacher=self.may("teacher"),
             )
 
+    @needs("reviewer")
     def carry_over(
         self,
         new: Source,
@@ -109,15 +120,19 @@ class Correcting(Base):
         """Accept what `revise` offered."""
         with self.workspace.under_way():
             drafts = self.read(new), self.read(old)
-            return approvals.carry_over(self.workspace, *drafts, questions, by=author(by))
+            return approvals.carry_over(
+                self.workspace, *drafts, questions, by=author(by), teacher=self.may("teacher")
+            )
 
+    @needs("viewer")
     def pending(self) -> list[Waiting]:
         return waiting(self.workspace)
 
+    @needs("teacher")
     def accept(
         self, pending: int, *, by: str | None = None, dry_run: bool = False, replace: bool = False
     ) -> CorrectionResult:
-        """Make an agent's pending correction your own. One that is `stale` needs `replace`."""
+        """Make a pending correction your own. One that is `stale` needs `replace`."""
         with self.workspace.lock:
             held = self._pending(pending)
             if not (replace or dry_run):
@@ -129,8 +144,10 @@ class Correcting(Base):
                 held,
                 by=author(by),
                 dry_run=dry_run,
+                only_here=held.only_here,
             )
 
+    @needs("teacher")
     def dismiss(self, pending: int, *, by: str | None = None) -> None:
         with self.workspace.lock:
             self.workspace.store.cases.decide(self._pending(pending), accepted=False, by=author(by))
@@ -145,41 +162,56 @@ class Correcting(Base):
             desk="Someone may have decided it.",
         )
 
+    @needs("reviewer")
     def retract(self, source: Source, question: int | str, *, by: str | None = None) -> Withdrawal:
-        """Withdraw a correction or approval, and all that was learned from it."""
-        return withdrawals.retract(self.workspace, self.read(source), question, by=author(by))
+        """Withdraw a correction or approval, and all that was learned from it.
 
+        A reviewer may withdraw only her own, and only while no change rests on it.
+        """
+        contract, teacher = self.read(source), self.may("teacher")
+        return withdrawals.retract(
+            self.workspace, contract, question, by=author(by), teacher=teacher
+        )
+
+    @needs("reviewer")
     def preview_retraction(
         self, source: Source, question: int | str, *, by: str | None = None
     ) -> retractions.Retraction:
         """Whose answers `retract` would withdraw, and what would be unlearned."""
         return retractions.preview(self.workspace, self.read(source), question, by=author(by))
 
+    @needs("reviewer")
     def reinstate(self, retraction: int, *, by: str | None = None) -> Withdrawal:
         """Undo a `retract` or an `undo`, unless another answer has been confirmed since."""
         return retractions.reinstate(self.workspace, retraction, by=author(by))
 
+    @needs("teacher")
     def undo(self, change: int | None = None, *, by: str | None = None) -> Withdrawal:
         """Take back a correction or a settlement. What it replaced stands again."""
         return withdrawals.undo(self.workspace, change, by=author(by))
 
+    @needs("viewer")
     def conflicts(self) -> list[Conflict]:
         return history.conflicts(self.workspace)
 
+    @needs("teacher")
     def resolve(
         self, case: int, *, keep: Literal["new", "earlier"], by: str | None = None
     ) -> Withdrawal:
         """Settle the conflict that `case` raised."""
         return withdrawals.resolve(self.workspace, case, keep, by=author(by))
 
+    @needs("teacher")
     def unsettle(self, settlement: int, *, by: str | None = None) -> Withdrawal:
         """Undo a settlement, which opens its conflict again."""
         return withdrawals.unsettle(self.workspace, settlement, by=author(by))
 
+    @needs("viewer")
     def rewordings(self) -> list[Rewording]:
         """The confirmations that are outdated because their question was reworded."""
         return rewordings.rewordings(self.workspace)
 
+    @needs("teacher")
     def reaffirm(
         self,
         question: int | str,
@@ -195,19 +227,23 @@ class Correcting(Base):
         contract = None if source is None else self.read(source)
         return rewordings.reaffirm(self.workspace, question, contract, was, by=author(by))
 
+    @needs("viewer")
     def cases(self, *, withdrawn: bool = False) -> list[Confirmation]:
         cases = self.workspace.store.cases
         return history.confirmations(self.workspace, cases.all() if withdrawn else cases.in_force())
 
+    @needs("viewer")
     def shaped_by(self, answer: Answer) -> list[Confirmation]:
         """The corrections and approvals that an answer rests on."""
         cases = filter(None, map(self.workspace.store.cases.get, answer.shaped_by))
         return history.confirmations(self.workspace, cases)
 
+    @needs("viewer")
     def log(self, *, approvals: bool = False) -> list[LogEntry]:
         """Oldest first. An approval that nothing has touched is listed only with `approvals`."""
         return log(self.workspace, approvals=approvals)
 
+    @needs("reviewer")
     def test(self) -> list[CaseResult]:
         """Run every case against the current workflow."""
         require_own_reader(self.workspace)

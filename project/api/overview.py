@@ -7,6 +7,7 @@ from corrigenda.core.answers import Review
 from corrigenda.memory.batches import Batches
 from corrigenda.memory.search import Excerpt
 from corrigenda.project import reviews, submissions
+from corrigenda.project.accounts.roles import needs
 from corrigenda.project.api.base import Base
 from corrigenda.project.grid.filters import Filters
 from corrigenda.project.grid.queue import HELD_BACK, Queued, rank
@@ -19,6 +20,7 @@ from corrigenda.workflows.workflow import Workflow
 
 
 class Overview(Base):
+    @needs("viewer")
     def reviews(self) -> Iterator[Review]:
         """Every saved review, oldest contract first."""
         workflow = self.workspace.current()
@@ -26,19 +28,23 @@ class Overview(Base):
             if row.cells:
                 yield reviews.show(self.workspace, workflow, self.contract(row.contract))
 
+    @needs("viewer")
     def saved_reviews(self) -> SavedReviews:
         """For reading many reviews under one playbook, while others go on working."""
         return SavedReviews(self.workspace)
 
+    @needs("viewer")
     def erasures(self) -> int:
         """A count that grows whenever any process forgets a contract."""
         return self.workspace.store.contracts.erasures()
 
+    @needs("viewer")
     def grid(self, ids: Sequence[str] | None = None) -> list[GridRow]:
         """Every contract's answers, oldest first; or those of the stored `ids`, in their order."""
         found = entries(self.workspace.store, self.workspace.current(), self.config.we_are, ids)
         return [found[id].row for id in (found if ids is None else ids) if id in found]
 
+    @needs("viewer")
     def find(self, filters: Filters | None = None) -> list[str]:
         """The ids of the contracts that meet the filters. Unless they sort, newest first."""
         filters = filters or Filters()
@@ -47,25 +53,30 @@ class Overview(Base):
             hits = self.workspace.store.search.positions(words) if words else None
             return sheet.find(workflow, filters, hits)
 
+    @needs("viewer")
     def excerpts(self, words: str, ids: Collection[str]) -> dict[str, Excerpt]:
         """Where the words that `find` looked for stand, in each of these contracts."""
         return self.workspace.store.search.excerpts(words, ids) if words.strip() else {}
 
+    @needs("viewer")
     def totals(self) -> Totals:
         with self._sheet() as (sheet, workflow):
             return sheet.totals(workflow)
 
+    @needs("viewer")
     def outdated(self) -> list[str]:
         """The ids of the contracts that `refresh` would review."""
         with self._sheet() as (sheet, workflow):
             ids = sheet.behind(workflow)
         return submissions.ours_to_refresh(self.workspace, ids)
 
+    @needs("viewer")
     def queue(self) -> list[Queued]:
         """The answers that wait for a lawyer: the blocked ones, and then the least sure."""
         with self._sheet() as (sheet, _):
             return sheet.queue.items.copy()
 
+    @needs("viewer")
     def place_in_queue(self, contract: str, question: int) -> Queued | None:
         """Where an answer stands in `queue`, or stood until it was confirmed."""
         store, numbers = self.workspace.store, {q.id: q.number for q in self.playbook.questions}
@@ -77,16 +88,19 @@ class Overview(Base):
                 return Queued(rank(status, confidence), position, question, contract)
         return None
 
+    @needs("viewer")
     def checked(self) -> list[Checked]:
         """For each contract that lawyers have checked: since when, how much, and what was wrong."""
         with self._sheet() as (sheet, _):
             return list(sheet.checked.values())
 
+    @needs("viewer")
     def latest(self) -> Log:
         """`log`, newest first, for reading a slice at a time."""
         return Log(self.workspace)
 
     @property
+    @needs("viewer")
     def batches(self) -> Batches:
         """The record of the desk's uploads and refreshes."""
         return self.workspace.store.batches

@@ -12,6 +12,7 @@ from corrigenda.web.api import (
     exports,
     learning,
     originals,
+    people,
     playbooks,
     redlines,
 )
@@ -24,9 +25,19 @@ class Problem(Record):
 router = APIRouter(
     prefix="/api",
     # This only documents the scheme; the guard enforces it.
-    dependencies=[Depends(HTTPBearer(auto_error=False, description="The desk's token, if set."))],
+    dependencies=[Depends(HTTPBearer(auto_error=False, description="Your token, or the desk's."))],
     responses={"4XX": {"model": Problem, "description": "What is wrong, and what to do."}},
 )
-for module in (contracts, batches, exports, originals, redlines, corrections, learning, checking):
+for module in (
+    contracts,
+    batches,
+    exports,
+    originals,
+    redlines,
+    corrections,
+    learning,
+    checking,
+    playbooks,
+    people,
+):
     router.include_router(module.router)
-router.include_router(playbooks.router)

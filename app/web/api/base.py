@@ -7,7 +7,10 @@ from pydantic import BaseModel, ConfigDict, Field
 
 By = Annotated[
     str | None,
-    Query(max_length=80, description="The reviewer's name. Required if the desk has a token."),
+    Query(
+        max_length=80,
+        description="The reviewer's name. Required with a shared token; ignored with accounts.",
+    ),
 ]
 Text = Annotated[str, Field(max_length=100_000)]
 

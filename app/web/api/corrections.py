@@ -1,4 +1,4 @@
-"""Corrections, approvals, agents' pending corrections and conflicts."""
+"""Corrections, approvals, pending corrections and conflicts."""
 
 from typing import Literal, Self
 
@@ -89,7 +89,10 @@ def _try(proposed: Proposed, body: Trying, response: Response) -> Tested:
 
 @router.post("/contracts/{id}/corrections", responses=STALE)
 def correct(desk: OpenDesk, id: str, body: Correcting, response: Response, by: By = None) -> Tested:
-    """Correct answers, or with `dry_run` see the tests and the answers that would move."""
+    """Correct answers, or with `dry_run` see the tests and the answers that would move.
+
+    A reviewer's correction `waits` for a teacher: it is saved as pending, and changes nothing yet.
+    """
     contract, message = desk.contract(id), body.correction()
     proposed = desk.project.propose(
         contract, message, by=desk.signature(by), only_here=body.only_here
@@ -112,13 +115,13 @@ def retract(desk: OpenDesk, id: str, question: int, by: By = None) -> Withdrawal
 
 @router.get("/pending")
 def list_pending(desk: OpenDesk) -> list[Waiting]:
-    """Agents' corrections that wait for a person."""
+    """Agents' and reviewers' corrections that wait for a decision."""
     return desk.project.pending()
 
 
 @router.post("/pending/{id}/accept", responses=STALE)
 def accept(desk: OpenDesk, id: int, body: Trying, response: Response, by: By = None) -> Tested:
-    """Make an agent's correction your own, or with `dry_run` preview it.
+    """Make a pending correction your own, or with `dry_run` preview it.
 
     One that is `stale` is accepted only with the `preview` that shows what it would replace.
     """
@@ -128,7 +131,7 @@ def accept(desk: OpenDesk, id: int, body: Trying, response: Response, by: By = N
 
 @router.delete("/pending/{id}", status_code=204)
 def dismiss(desk: OpenDesk, id: int, by: By = None) -> None:
-    """Turn an agent's correction down."""
+    """Turn a pending correction down."""
     desk.project.dismiss(find_pending(desk.project, id).id, by=desk.signature(by))
 
 

@@ -80,6 +80,6 @@ def read_playbook(desk: OpenDesk) -> Versioned:
 def replace_playbook(desk: OpenDesk, body: Versioned, by: By = None) -> Versioned:
     """Replace the playbook, unless someone else has edited it meanwhile."""
     # A program written before edits were signed gives no name, and must not borrow the server's.
-    name = UNSIGNED if desk.token and not by else desk.signature(by)
+    name = UNSIGNED if desk.token and not (by or desk.person) else desk.signature(by)
     playbook_edits.replace_playbook(desk.project, body.playbook, body.version, name)
     return read_playbook(desk)

@@ -3,6 +3,7 @@
 from fastapi import APIRouter
 
 from corrigenda.web.pages import (
+    account,
     batches,
     checking,
     contracts,
@@ -11,6 +12,7 @@ from corrigenda.web.pages import (
     exports,
     grid,
     learning,
+    people,
     playbook,
     redlines,
     retractions,
@@ -31,5 +33,7 @@ for module in (
     playbook,
     checking,
     session,
+    account,
+    people,
 ):
     router.include_router(module.router)

@@ -125,6 +125,8 @@ def _corrected(tested: Tested) -> Notice:
     results = tested.results
     lines = [f"Question {r.question}: {r.plain}" if r.question else r.plain for r in results]
     lines += [note for result in results for note in result.notes]
+    if tested.waits:
+        return Notice("Sent to a teacher. It waits under Decisions.", tuple(lines))
     return Notice(
         title=f"Saved. {'; '.join(dict.fromkeys(OUTCOMES[r.outcome] for r in results))}.",
         lines=tuple(lines),

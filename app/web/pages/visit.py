@@ -10,6 +10,7 @@ from pydantic import AfterValidator
 from starlette.datastructures import FormData
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
+from corrigenda.project.accounts.door import SESSION_SECONDS
 from corrigenda.web import access
 from corrigenda.web.desk import Desk, OpenDesk
 from corrigenda.web.jinja import templates
@@ -41,6 +42,7 @@ class Visit:
     def page(self, template: str, status: int = 200, /, **values: object) -> Response:
         request, desk = self.request, self.desk
         polling = "x-poll" in request.headers
+        name = desk.person.name if desk.person else access.cookie(request, "name")
         shared = {
             "about": desk.about(),
             "decisions": len(self.project.pending())
@@ -48,10 +50,12 @@ class Visit:
             + len(self.project.rewordings()),
             "here": self.link() if request.method == "GET" else "/",
             "link": self.link,
+            "may": desk.may,
             "notice": None if polling else desk.notices.take(self.csrf),
+            "person": desk.person,
             "playbook": self.project.playbook,
-            "reviewer": access.reviewer(access.cookie(request, "name"), shared=bool(desk.token)),
-            "shared": bool(desk.token),
+            "reviewer": access.reviewer(name, shared=desk.shared),
+            "shared": desk.shared,
         }
         return self.bare_page(template, status, **shared | values)
 
@@ -67,6 +71,14 @@ class Visit:
             self.desk.notices.leave(self.csrf, notice)
         # A form names where to go back to, and that must not be another site.
         return RedirectResponse(address if re.fullmatch(r"/(?![/\\])[!-~]*", address) else "/", 303)
+
+    def begin(self, session: str, address: str, notice: Notice | None = None) -> Response:
+        """Go on in a new session. Any that this browser had ends."""
+        self.desk.door.sign_out(access.cookie(self.request, "session"))
+        self.desk.notices.take(self.csrf)  # It may have been meant for someone else.
+        response = self.go(address, notice)
+        access.set_cookie(self.request, response, "session", session, SESSION_SECONDS)
+        return response
 
 
 async def _visit(request: Request, desk: OpenDesk) -> Visit:

@@ -7,7 +7,8 @@ import tempfile
 import pytest
 
 from corrigenda import Contract, Correction, CorrigendaError
-from corrigenda.web import access, create_app
+from corrigenda.project.accounts import door
+from corrigenda.web import create_app
 from tests.app.web.desk import GENERAL, TOKEN, A, B, Visitor
 from tests.support.samples import COMMAND
 from tests.support.scripted import PLAYBOOK
@@ -83,9 +84,9 @@ def test_signing_in_leads_back_and_names_the_reviewer(scripted, serve, monkeypat
     assert [case.by for case in scripted.cases()] == ["Avocat associé"]
     assert page.press("Sign out").url.path == visitor.open("/").url.path == "/sign-in"
 
-    monkeypatch.setattr(access, "SESSION_SECONDS", -1)
-    visitor.cookies.set("corrigenda_session", access.new_session(TOKEN))
-    assert visitor.get("/api/contracts", headers={"Host": "localhost"}).status_code == 401
+    monkeypatch.setattr(door, "SESSION_SECONDS", -1)
+    assert visitor.open("/").press("Sign in", token=TOKEN).url.path == "/sign-in"
+    assert visitor.get("/api/contracts").status_code == 401
 
 
 def test_a_shared_api_wants_the_reviewers_name(scripted, serve):
