@@ -15,6 +15,7 @@ class Retracted(NamedTuple):
     """What one `retract` or `undo` took back."""
 
     id: int
+    by: str
     deed: Deed
     cases: list[Case]
 
@@ -29,7 +30,7 @@ def retractions(store: Store) -> list[Retracted]:
             cases = list(filter(None, map(store.cases.get, done.withdrawn)))
             unsettled = any(case.copy_of in done.restored for case in cases)
             if cases and not unsettled:
-                found.append(Retracted(event.id, done, cases))
+                found.append(Retracted(event.id, event.by, done, cases))
     return found
 
 

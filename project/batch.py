@@ -102,6 +102,7 @@ def review_many(
     timeout: float = TIMEOUT,
     runner: Runner | None = None,
     we_are: Sequence[str] | None = None,
+    by: str | None = None,
 ) -> Generator[Review | Failure, None, None]:
     with closing(runner or Threads(ws)) as running, closing(running.intake(timeout)) as intake:
         batch = Batch(ws, running, intake)
@@ -110,7 +111,7 @@ def review_many(
                 while batch.oldest_is_ready():
                     yield batch.finish_oldest()
                 continue
-            batch.take(source, we_are)
+            batch.take(source, we_are, by)
             if len(batch.under_way) >= running.window:
                 yield batch.finish_oldest()
         while batch.under_way:
@@ -124,7 +125,7 @@ class Batch:
         self.under_way: deque[Started | Failure] = deque()
         self._errors: deque[str] = deque(maxlen=GIVE_UP_AFTER)
 
-    def take(self, source: Source | Failure, we_are: Sequence[str] | None) -> None:
+    def take(self, source: Source | Failure, we_are: Sequence[str] | None, by: str | None) -> None:
         if isinstance(source, Failure):
             self.under_way.append(source)
             return
@@ -134,7 +135,7 @@ class Batch:
             with ws.under_way(self.began):
                 ws.store.contracts.refuse_forgotten(contract)
                 if we_are is not None:
-                    contract = set_side(ws, contract, we_are, by=author(None))
+                    contract = set_side(ws, contract, we_are, by=author(by))
             self._start(contract, source)
         except (DocumentError, SideError, ForgottenError) as error:
             self.under_way.append(Failure(file=name_of(source), error=storable(str(error))))

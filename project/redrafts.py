@@ -4,7 +4,6 @@ from corrigenda.core.contract import Contract
 from corrigenda.core.parties import our_side
 from corrigenda.project import reviews
 from corrigenda.project.approvals import surviving
-from corrigenda.project.authors import author
 from corrigenda.project.history import confirmations
 from corrigenda.project.redlines.comparison import PointOutcome, TextChange, other_changes, outcomes
 from corrigenda.project.redlines.points import points_for
@@ -19,7 +18,7 @@ class Redraft(Revision):
     text_changes: tuple[TextChange, ...] = ()
 
 
-def revise(ws: Workspace, new: Contract, old: Contract) -> Redraft:
+def revise(ws: Workspace, new: Contract, old: Contract, *, by: str) -> Redraft:
     workflow = ws.workflow()
     said = ws.store.contracts.sides(old.id).get(old.id)
     if (
@@ -27,7 +26,7 @@ def revise(ws: Workspace, new: Contract, old: Contract) -> Redraft:
         and not ws.store.contracts.sides(new.id)
         and our_side(new.model_copy(update={"we_are": said}))
     ):
-        new = set_side(ws, new, said, by=author(None))
+        new = set_side(ws, new, said, by=by)
     # The old draft is brought up to date, so that only the redraft can explain a difference.
     for contract in (old, new):
         after = reviews.review(ws, workflow, contract)

@@ -2,12 +2,12 @@
 
 from corrigenda.core.base import Record, digest
 from corrigenda.core.contract import Contract
-from corrigenda.core.errors import ProjectError
+from corrigenda.core.errors import ProjectError, RoleError
 from corrigenda.method import reinstatement
 from corrigenda.method.withdrawal import to_retract
 from corrigenda.project.history import confirmations
 from corrigenda.project.results import Confirmation, Withdrawal
-from corrigenda.project.withdrawals import saved
+from corrigenda.project.withdrawals import refuse_a_colleagues, refuse_to_unlearn, saved
 from corrigenda.project.workspace import Workspace
 from corrigenda.workflows.differences import describe_new
 
@@ -28,13 +28,17 @@ class Retraction(Record):
         return digest([each.case for each in self.withdrawn], self.left and self.left.case)
 
 
-def preview(ws: Workspace, contract: Contract, question: int | str, *, by: str) -> Retraction:
+def preview(
+    ws: Workspace, contract: Contract, question: int | str, *, by: str, teacher: bool
+) -> Retraction:
     store, asked = ws.store, ws.playbook.question(question)
     with store.db.transaction(write=False):
         standing = store.cases.in_force(contract=contract.id, question=asked.id)
         if not standing:
             raise ProjectError(f"Nobody has confirmed question {asked.number} on {contract.name}.")
         going = to_retract(store, standing[0], by)
+        if not teacher:
+            refuse_a_colleagues(going, by)
         left = [case for case in (*standing, *store.cases.behind(standing[0])) if case not in going]
         changes, ids = store.workflows.in_force(asked.id), {case.id for case in going}
         taught = [change.number for change in changes if change.case in ids]
@@ -50,14 +54,21 @@ def preview(ws: Workspace, contract: Contract, question: int | str, *, by: str) 
         )
 
 
-def reinstate(ws: Workspace, number: int, *, by: str) -> Withdrawal:
+def reinstate(ws: Workspace, number: int, *, by: str, teacher: bool) -> Withdrawal:
     with ws.lock:
         found = [each for each in reinstatement.retractions(ws.store) if each.id == number]
         if not found:
             raise ProjectError(f"There is no retraction {number}, or it has already been undone.")
+        if not (teacher or {found[0].by, *(case.by for case in found[0].cases)} == {by}):
+            raise RoleError(
+                "A reviewer may undo only her own retraction of her own answer, so that needs a"
+                " teacher. Nothing was changed."
+            )
         _refuse_if_overtaken(ws, found[0])
         plan = ws.plan(by)
         case = reinstatement.reinstate(plan, found[0])
+        if not teacher:
+            refuse_to_unlearn(plan, "Undoing that retraction")
         return saved(ws, plan, case.question, "The retraction was undone.", restored=[case])
 
 

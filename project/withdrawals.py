@@ -25,16 +25,21 @@ def retract(
         cases = ws.store.cases.in_force(contract=contract.id, question=asked.id)
         if not cases:
             raise ProjectError(f"Nobody has confirmed question {asked.number} on {contract.name}.")
+        if not teacher:
+            refuse_a_colleagues(withdrawal.to_retract(ws.store, cases[0], by), by)
         plan = ws.plan(by)
-        if not (teacher or any(case.by == by for case in plan.signed(cases[0]))):
-            raise RoleError(
-                f"{cases[0].by} confirmed that answer, and only a teacher may retract a"
-                " colleague's. To dispute it, send a correction."
-            )
         cases = withdrawal.retract(plan, cases[0])
         if not teacher:
             refuse_to_unlearn(plan, f"Retracting question {asked.number}")
         return saved(ws, plan, asked.id, f"Retracted question {asked.number}.", cases)
+
+
+def refuse_a_colleagues(going: Sequence[Case], by: str) -> None:
+    if going[0].by != by:
+        raise RoleError(
+            f"{going[0].by} confirmed that answer, and only a teacher may retract a"
+            " colleague's. To dispute it, send a correction."
+        )
 
 
 def refuse_to_unlearn(plan: Plan, doing: str) -> None:

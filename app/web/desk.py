@@ -88,16 +88,18 @@ class Desk:
             raise NotFoundError(error.plain) from error
         return contract.model_copy(update={"name": short_name(contract.name)})
 
+    def name_of(self, typed: str | None) -> str:
+        """The visitor's name, which is empty if a shared desk has not been told it."""
+        return self.person.name if self.person else reviewer(typed, shared=self.shared)
+
     def signature(self, name: str | None) -> str:
-        if self.person:
-            return self.person.name
-        if by := reviewer(name, shared=self.shared):
+        if by := self.name_of(name):
             return by
         raise CorrigendaError("This desk is shared, so give your name. It is kept with the change.")
 
     def signature_if_any(self, name: str | None) -> str:
         """For routes that were released without `by`. None must borrow the server's login."""
-        return reviewer(name, shared=self.token is not None) or "an unnamed caller of the API"
+        return self.name_of(name) or "an unnamed caller of the API"
 
     def about(self) -> About:
         workflow = self.project.workflow()
@@ -106,13 +108,6 @@ class Desk:
             reader=workflow.reader,
             support_model=self.project.config.support_model,
         )
-
-    def refresh(self, by: str) -> None:
-        """Review whatever is outdated. A teacher's refresh first relearns."""
-        if self.may("teacher"):
-            self.worker.refresh(by)
-        else:
-            self.worker.review(self.project.outdated())
 
     def forget(self, contract: Contract, by: str, also: Sequence[str] = ()) -> Forgotten:
         """`also` has the ids of other versions of it."""

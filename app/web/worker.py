@@ -64,7 +64,7 @@ class Worker:
             self._start()
 
     def refresh(self, by: str) -> None:
-        """Retest the cases that need it, then review whatever is outdated."""
+        """Retest the cases that need it, if a teacher asks, then review whatever is outdated."""
         with self._state:
             self._ended, self._relearn_by = 0.0, by
             self._start()
@@ -145,7 +145,8 @@ class Worker:
         with self._reporting(""):
             batch = batches.begin("refresh", by=by)
             try:
-                self._project.relearn(by=by)
+                if self._project.may("teacher", by=by):
+                    self._project.relearn(by=by)
                 outdated = self._project.outdated()
             except CorrigendaError as error:
                 batches.add(batch, [BatchFile(file=RETESTING, fate="failed", error=str(error))])

@@ -9,6 +9,7 @@ from corrigenda.core.playbook import Playbook
 from corrigenda.project import originals
 from corrigenda.project.accounts.roles import needs
 from corrigenda.project.accounts.seats import Seat
+from corrigenda.project.authors import author
 from corrigenda.project.config import Config
 from corrigenda.project.extractor import Extractor
 from corrigenda.project.sources import File, Source, locate
@@ -38,6 +39,11 @@ class Base:
 
     def _person(self, by: str | None = None) -> Account | None:
         return self._seat(self.workspace.store.accounts, by)
+
+    def _author(self) -> str:
+        """For methods that take no `by`."""
+        person = self._person()
+        return author(person.name if person else None)
 
     @needs("viewer")
     def locked(self) -> AbstractContextManager[object]:

@@ -178,12 +178,17 @@ class Correcting(Base):
         self, source: Source, question: int | str, *, by: str | None = None
     ) -> retractions.Retraction:
         """Whose answers `retract` would withdraw, and what would be unlearned."""
-        return retractions.preview(self.workspace, self.read(source), question, by=author(by))
+        contract, teacher = self.read(source), self.may("teacher")
+        return retractions.preview(
+            self.workspace, contract, question, by=author(by), teacher=teacher
+        )
 
     @needs("reviewer")
     def reinstate(self, retraction: int, *, by: str | None = None) -> Withdrawal:
         """Undo a `retract` or an `undo`, unless another answer has been confirmed since."""
-        return retractions.reinstate(self.workspace, retraction, by=author(by))
+        return retractions.reinstate(
+            self.workspace, retraction, by=author(by), teacher=self.may("teacher")
+        )
 
     @needs("teacher")
     def undo(self, change: int | None = None, *, by: str | None = None) -> Withdrawal:

@@ -105,6 +105,11 @@ class Overview(Base):
         """The record of the desk's uploads and refreshes."""
         return self.workspace.store.batches
 
+    @needs("admin")
+    def erase_batch(self, number: int) -> None:
+        """Erase a batch's record, which names its files. The contracts stay."""
+        self.batches.erase(number)
+
     @contextmanager
     def _sheet(self) -> Iterator[tuple[Sheet, Workflow]]:
         workflow = self.workspace.current()

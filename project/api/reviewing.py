@@ -65,7 +65,12 @@ class Reviewing(Contracts, Overview):
 
             runner = Coordinator(self.workspace, queue)
         return batch.review_many(
-            self.workspace, sources, timeout=timeout, runner=runner, we_are=we_are
+            self.workspace,
+            sources,
+            timeout=timeout,
+            runner=runner,
+            we_are=we_are,
+            by=self._author(),
         )
 
     @needs("reviewer")
@@ -109,7 +114,7 @@ class Reviewing(Contracts, Overview):
     def revise(self, new: Source, *, revises: Source) -> Redraft:
         """Review a redraft: which answers moved, which of our points they took, and what else."""
         with self._taking(new) as redraft, self._taking(revises) as earlier:
-            return redrafts.revise(self.workspace, redraft, earlier)
+            return redrafts.revise(self.workspace, redraft, earlier, by=self._author())
 
     @needs("viewer")
     def compare(self, new: Source, old: Source) -> Redraft:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from corrigenda.core.dataset import Dataset
 from corrigenda.core.playbook import Playbook, Question

@@ -113,9 +113,37 @@ def test_a_reviewer_retracts_only_her_own_confirmation(firm):
     firm.approve(A, [1], by="teacher")
     with pytest.raises(RoleError, match="only a teacher may retract a colleague's"):
         firm.retract(A, 1, by="reviewer")
+    with pytest.raises(RoleError, match="only a teacher may retract a colleague's"):
+        firm.preview_retraction(A, 1, by="reviewer")
     firm.approve(A, [1], by="reviewer")
     firm.retract(A, 1, by="reviewer")
     assert [case.signed for case in firm.cases()] == ["teacher"]
+
+
+def test_a_reviewer_undoes_only_her_own_retraction(firm):
+    firm.approve(A, [1], by="reviewer")
+    firm.reinstate(firm.retract(A, 1, by="reviewer").retraction, by="reviewer")
+    assert [case.by for case in firm.cases()] == ["reviewer"]
+    overruled = firm.retract(A, 1, by="teacher")
+    with pytest.raises(RoleError, match="only her own retraction"):
+        firm.reinstate(overruled.retraction, by="reviewer")
+    assert firm.cases() == []
+
+
+def test_a_reviewer_cannot_teach_again_by_undoing_a_retraction(firm):
+    firm.correct(A, GENERAL, by="teacher")
+    retracted = firm.retract(A, 1, by="teacher")
+    firm.set_role("teacher", "reviewer")
+    with pytest.raises(RoleError, match="would change what the project has learned"):
+        firm.reinstate(retracted.retraction, by="teacher")
+    assert not firm.workflow().learned("sharing")
+
+
+def test_a_side_that_a_batch_sets_is_signed_by_whoever_acts(firm):
+    parties = 'This Agreement is between Larch Ltd ("Discloser") and Quay Inc. ("Recipient").\n'
+    contract = A.model_validate({"name": "sided.txt", "text": parties + A.text})
+    list(firm.acting_as("reviewer").review_many([contract], we_are=["Recipient"]))
+    assert [entry.by for entry in firm.log() if entry.kind == "side"] == ["reviewer"]
 
 
 def test_a_reviewer_cannot_take_back_what_was_learned(firm):

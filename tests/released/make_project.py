@@ -9,11 +9,13 @@ import os
 import sys
 from pathlib import Path
 
-from corrigenda import Contract, Correction, Cue, File, Guidance, Precedent, Step
+from corrigenda import Contract, Correction, Cue, File, Filters, Guidance, Precedent, Step
 from corrigenda.core.changes import Change
+from corrigenda.memory.batches import BatchFile
 from corrigenda.memory.database import now
 from tests.support import deals
 from tests.support.samples import CONSENT, CORRECTION, SAMPLES, new_project
+from tests.support.staff import PASSWORD
 
 PROJECTS = Path(__file__).with_name("projects")
 SIDE = "Larch Foods Ltd"
@@ -42,6 +44,14 @@ def contents(project):
         "pending": dump(project.pending()),
         "conflicts": dump(project.conflicts()),
         "log": dump(project.log(), exclude={"learned"}),
+        "accounts": dump(project.accounts()),
+        "account_changes": dump(project.account_changes()),
+        "renamings": {id: dump(names) for id in ids if (names := project.renamings(id))},
+        "batches": [
+            dump([project.batches.get(number), *project.batches.files(number)])
+            for number in project.batches.numbers()
+        ],
+        "found": project.find(Filters(text="ninety")),
         "lessons": {id: dump(lessons) for id, lessons in project.workflow().lessons.items()},
     }
 
@@ -72,6 +82,7 @@ def make(folder):
         _add_worded_lessons(project, project.approve(supplier, [14], by="partner")[0].case)
         _add_a_negotiation(project)
         project.review(research)
+        _add_a_desk(project, mutual, acquisition)
         (folder / "contents.json").write_text(json.dumps(contents(project), indent=0) + "\n")
         project.workspace.store.db.scrub(wait=0)
     for lock in folder.glob(".*.lock"):
@@ -95,6 +106,24 @@ def _add_a_negotiation(project):
     for name in ("partner", "associate"):
         project.correct(file, Correction(question="cap", answer="not mentioned"), by=name)
     project.redline(file, by="partner")
+
+
+def _add_a_desk(project, mutual, acquisition):
+    """People, a batch, a new name, a retraction that was undone, and a reviewer's correction."""
+    project.add_account("partner", "admin", password=PASSWORD, by="partner")
+    project.add_account("associate", "teacher", email="associate@firm.example", by="partner")
+    for name in ("trainee", "leaver"):
+        project.add_account(name, "reviewer", password=PASSWORD, by="partner")
+    project.remove_account("leaver", by="partner")
+    project.new_token("trainee", by="trainee")
+    project.rename(mutual, "NDA.txt", folder="Larch Foods", by="trainee")
+    files = [
+        BatchFile(file="empty.pdf", fate="refused", error="empty.pdf is empty."),
+        BatchFile(file=mutual.name, fate="known", contract=mutual.id),
+    ]
+    project.batches.add(project.batches.begin("upload", by="trainee"), files)
+    project.reinstate(project.retract(mutual, 4, by="partner").retraction, by="partner")
+    project.correct(acquisition, 'Q3 "not mentioned"', only_here=True, by="trainee")
 
 
 def _add_worded_lessons(project, case):

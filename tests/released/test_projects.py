@@ -3,8 +3,10 @@ import shutil
 
 import pytest
 
-from corrigenda import Project
+from corrigenda import Filters, Project
+from corrigenda.project.accounts.door import Door
 from tests.released.make_project import PROJECTS, contents
+from tests.support.staff import PASSWORD
 
 
 def lost(old, new, path=""):
@@ -38,3 +40,14 @@ def test_what_it_learned_still_answers_and_can_be_undone(released):
     assert released.saved("research-nda.md").answer(6).answer == "yes"
     released.retract("supplier-nda.txt", 6)
     assert released.review("research-nda.md").answer(6).answer == "no"
+
+
+def test_its_contracts_can_be_searched(released):
+    found = released.find(Filters(text="confidential"))
+    assert released.read("supplier-nda.txt").id in found
+
+
+@pytest.mark.parametrize("released", ["format-6"], indirect=True)
+def test_its_people_can_still_sign_in(released):
+    door = Door(released)
+    assert door.person(door.by_password("trainee", PASSWORD, "")).role == "reviewer"

@@ -30,4 +30,4 @@ def read_batch(desk: OpenDesk, number: int, paging: Paged) -> Page[BatchFile]:
 @router.delete("/batches/{number}", status_code=204)
 def erase_batch(desk: OpenDesk, number: int) -> None:
     """Erase a batch's record, which names its files. The contracts stay."""
-    desk.project.batches.erase(find_batch(desk.project, number).batch)
+    desk.project.erase_batch(find_batch(desk.project, number).batch)

@@ -169,7 +169,7 @@ def read_queue(desk: OpenDesk, paging: Annotated[Paging, Query()]) -> Page[Flagg
 def refresh(desk: OpenDesk, contract: str | None = None, by: By = None) -> Progress:
     """Answer the outdated questions again in the background, on one contract or on all."""
     if contract is None:
-        desk.refresh(desk.signature(by))
+        desk.worker.refresh(desk.signature(by))
     else:
         desk.worker.review([desk.contract(contract).id], first=True)
     return desk.worker.progress()

@@ -66,5 +66,5 @@ def batch_page(visit: Viewing, number: int, page: PageNumber = 1) -> Response:
 
 @router.post("/batches/{number}/erase")
 def erase_batch(visit: Posting, number: int) -> Response:
-    visit.project.batches.erase(batches.find_batch(visit.project, number).batch)
+    visit.project.erase_batch(batches.find_batch(visit.project, number).batch)
     return visit.go("/batches", Notice("The record was erased. Its contracts are still here."))

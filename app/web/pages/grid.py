@@ -6,6 +6,7 @@ from fastapi import APIRouter, Query, Response
 
 from corrigenda.core.documents import SUFFIXES
 from corrigenda.export.reading import for_reading
+from corrigenda.project.accounts.door import SESSION_SECONDS
 from corrigenda.web import access, batches, grid
 from corrigenda.web.notices import Notice
 from corrigenda.web.pages.exports import own_exports
@@ -67,5 +68,5 @@ def next_in_queue(visit: Viewing, contract: str = "", q: int = 0) -> Response:
     wrapped = Notice("That was the end of the queue. This is its first answer.")
     address = f"/contracts/{item.contract}?q={item.question}"
     response = visit.go(address, wrapped if here and item < here else None)
-    access.set_cookie(visit.request, response, "queue", grid.mark(item), access.SESSION_SECONDS)
+    access.set_cookie(visit.request, response, "queue", grid.mark(item), SESSION_SECONDS)
     return response

@@ -3,9 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import APIRouter, Depends, Query, Request, Response
 
 from corrigenda.core.contract import Contract
+from corrigenda.project.grid.filters import Filters
 from corrigenda.project.redlines.points import Choice
 from corrigenda.project.redlines.sending import Redline
 from corrigenda.web.api.redlines import NOTHING_TO_SEND, as_download
@@ -71,13 +72,20 @@ def _page(
 
 
 @router.get("/contracts/{id}/changes")
-def changes_page(visit: Viewing, id: str, revises: str = "") -> Response:
+def changes_page(
+    visit: Viewing, id: str, revises: str = "", name: Annotated[str, Query(max_length=200)] = ""
+) -> Response:
     contract, earlier = visit.desk.contract(id), visit.desk.contract(revises) if revises else None
-    newest = [each for each in visit.project.find()[: EARLIER_DRAFTS + 1] if each != id]
+    found = visit.project.find(Filters(name=name))
+    listed = dict.fromkeys([*([revises] if revises else []), *found[: EARLIER_DRAFTS + 1]])
     return visit.page(
         "changes.html",
         contract=contract,
         earlier=earlier,
-        drafts=[row for row in visit.project.grid(newest) if row.cells],
+        drafts=[
+            row for row in visit.project.grid(list(listed)) if row.cells and row.contract != id
+        ],
+        name=name,
+        searched=bool(name) or len(found) > EARLIER_DRAFTS + 1,
         redraft=earlier and visit.project.compare(contract, earlier),
     )

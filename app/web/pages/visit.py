@@ -42,7 +42,6 @@ class Visit:
     def page(self, template: str, status: int = 200, /, **values: object) -> Response:
         request, desk = self.request, self.desk
         polling = "x-poll" in request.headers
-        name = desk.person.name if desk.person else access.cookie(request, "name")
         shared = {
             "about": desk.about(),
             "decisions": len(self.project.pending())
@@ -54,7 +53,7 @@ class Visit:
             "notice": None if polling else desk.notices.take(self.csrf),
             "person": desk.person,
             "playbook": self.project.playbook,
-            "reviewer": access.reviewer(name, shared=desk.shared),
+            "reviewer": desk.name_of(access.cookie(request, "name")),
             "shared": desk.shared,
         }
         return self.bare_page(template, status, **shared | values)

@@ -3,6 +3,7 @@
 import pytest
 
 from corrigenda import Correction
+from corrigenda.memory.batches import BatchFile
 from tests.app.web.conftest import PATIENCE
 from tests.app.web.desk import serving
 from tests.support.quick import edit_question, quick_project
@@ -19,6 +20,15 @@ TAUGHT, OTHER = (
 TYPED = says_yes("at all without consent", because=LONG)
 
 PAGES = {
+    "grid": "/",
+    "search": "/?text=consent",
+    "batches": "/batches",
+    "batch": "/batches/1",
+    "name": f"/contracts/{ONE.id}/name",
+    "playbook": "/playbook",
+    "choose": "/playbook/choose",
+    "replace": "/playbook/replace?start=commercial",
+    "people": "/people",
     "queue": "/queue",
     "contract": f"/contracts/{ONE.id}?q=1",
     "retract": f"/contracts/{TAUGHT.id}/retract?question=1",
@@ -67,6 +77,8 @@ def address(tmp_path_factory):
         project.correct(ONE, says_yes(CONDITION, because=LONG), by=PERSON)
         project.correct(OTHER, Correction(question=1, answer="not mentioned"), pending=True)
         assert project.conflicts()
+        refused = BatchFile(file=f"{LONG}/{LONG}.pdf", fate="refused", error=f"{LONG} is empty.")
+        project.batches.add(project.batches.begin("upload", by=PERSON[:80]), [refused])
         with serving(project) as address:
             yield address.rstrip("/")
 

@@ -5,7 +5,9 @@ import sqlite3
 import threading
 from contextlib import ExitStack, closing
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
+import lxml.html
 import pytest
 from fastapi.routing import iter_route_contexts
 
@@ -14,6 +16,7 @@ from corrigenda.core.accounts import ROLES
 from corrigenda.web import create_app, guard
 from corrigenda.web.checker import scenarios
 from corrigenda.web.confirmations import stamp
+from corrigenda.web.permissions import role_for
 from corrigenda.web.playbook_edits import version_of
 from tests.app.web.desk import GENERAL, TOKEN, A, B, C, Visitor, serving
 from tests.core.documents.files import column, pdf
@@ -35,6 +38,7 @@ class Try(NamedTuple):
 
 
 FILE = {"file": ("new.txt", nda("new.txt", "to rivals").text.encode())}
+SHEET = {"file": ("ours.csv", b"Issue,Question\nReturn,Copies must be returned.\n")}
 NEW = {"password": "a wholly new password", "again": "a wholly new password"}
 WRITE = {"question": "{scenario_question}", "source": "{scenario_source}", "kind": "correct"}
 ROUTES = {
@@ -55,6 +59,19 @@ ROUTES = {
     "GET /contracts/{id}": Try("viewer"),
     "GET /contracts/{id}/changes": Try("viewer", query={"revises": A.id}),
     "GET /contracts/{id}/redline": Try("viewer"),
+    "GET /contracts/{id}/correct": Try("viewer"),
+    "GET /pending/{id}/accept": Try("viewer"),
+    "GET /batches": Try("viewer"),
+    "GET /batches/{number}": Try("viewer"),
+    "GET /forgotten": Try("viewer"),
+    "GET /playbook/export/{format}": Try("viewer"),
+    "POST /exports": Try("viewer", {"format": "csv"}),
+    "GET /exports/{id}": Try("viewer", status=404),
+    "POST /exports/{id}/delete": Try("viewer"),
+    "GET /api/batches": Try("viewer"),
+    "GET /api/batches/{number}": Try("viewer"),
+    "GET /api/playbook/earlier": Try("viewer"),
+    "GET /api/playbook/export/{format}": Try("viewer"),
     "GET /api": Try("viewer"),
     "GET /openapi.json": Try("viewer"),
     "GET /api/changes": Try("viewer"),
@@ -91,6 +108,13 @@ ROUTES = {
     "POST /contracts/{id}/redline": Try("reviewer", {"download": 1, "seen": "{redline}"}),
     "POST /contracts/{id}/refresh": Try("reviewer", desk_only=True),
     "POST /contracts/{id}/retract": Try("reviewer", {"question": 2, "seen": "{seen_2}"}),
+    "GET /contracts/{id}/retract": Try("reviewer", query={"question": 2}),
+    "POST /contracts/{id}/correct/cancel": Try("reviewer", desk_only=True),
+    "GET /contracts/{id}/name": Try("reviewer", desk_only=True),
+    "POST /contracts/{id}/name": Try("reviewer", {"name": "Larch NDA"}),
+    "PUT /api/contracts/{id}/name": Try("reviewer", {"name": "Larch NDA"}),
+    "POST /retractions/{number}/undo": Try("reviewer"),
+    "POST /api/retractions/{number}/undo": Try("reviewer"),
     "POST /contracts/{id}/side": Try("reviewer", {"we_are": "Recipient"}),
     "POST /check": Try("reviewer", {"do": "own"}, desk_only=True),
     "POST /progress/dismiss": Try("reviewer", desk_only=True),
@@ -125,6 +149,18 @@ ROUTES = {
     "POST /contracts/{id}/forget": Try("admin"),
     "POST /playbook": Try("admin", {"title": "Return", "statement": "Copies must be returned."}),
     "POST /playbook/remove": Try("admin", {"id": "copies", "version": "{question_version}"}),
+    "POST /playbook/try": Try("admin", {"title": "Return", "statement": "Copies are returned."}),
+    "POST /playbook/move": Try("admin", {"question": "copies", "order": "{order}", "to": 1}),
+    "GET /playbook/choose": Try("admin", desk_only=True),
+    "POST /playbook/import": Try("admin", SHEET, desk_only=True),
+    "GET /playbook/replace": Try("admin", query={"start": "empty"}),
+    "POST /playbook/replace": Try("admin", {"start": "empty", "preview": "{emptying}"}),
+    "POST /batches/{number}/erase": Try("admin"),
+    "DELETE /api/batches/{number}": Try("admin"),
+    "POST /api/playbook/import": Try("admin", SHEET),
+    "POST /api/playbook/move": Try("admin", {"question": 2, "to": 1, "version": "{version}"}),
+    "POST /api/playbook/replace": Try("admin", {"start": "empty", "preview": "{emptying}"}),
+    "POST /api/playbook/try": Try("admin", {"question": "{question}"}),
     "GET /people": Try("admin"),
     "POST /people": Try("admin", {"name": "trainee", **NEW}),
     "POST /people/{action}": Try("admin", {"name": "viewer", "role": "teacher"}),
@@ -152,6 +188,9 @@ def furnish(project):
     project.refresh()
     for name in ROLES[1:]:
         project.approve(id, [2], by=name)
+    project.review(C)
+    project.approve(C, [2], by="reviewer")
+    retracted = project.retract(C, 2, by="reviewer")
     [held] = project.correct(C, says_yes("save under a court order"), by="reviewer")
     [rewording], answers = project.rewordings(), project.saved(id).answers
     return {
@@ -166,7 +205,13 @@ def furnish(project):
         "pending": held.pending,
         "people": "role",
         "seen_1": stamp(answers, [1]),
-        "seen_2": stamp(answers, [2]),
+        "seen_2": project.preview_retraction(id, 2, by="reviewer").stamp,
+        "retractions": retracted.retraction,
+        "batches": project.batches.begin("upload", by="reviewer"),
+        "exports": "gone",
+        "order": project.playbook.numbering,
+        "emptying": project.replace_playbook("empty", dry_run=True).preview,
+        "question": project.playbook.question(2).model_dump(mode="json"),
         "redline": project.plan_redline(id).stamp,
         "was": rewording.was,
         "now": rewording.now,
@@ -272,6 +317,22 @@ def test_a_route_serves_its_roles_and_refuses_all_others(office, route):
                 f"{who}: {response.text[-2000:]}"
             )
             assert not sent_to_sign_in(response), who
+
+
+@pytest.mark.parametrize("role", ROLES)
+def test_no_page_offers_a_role_what_it_would_be_refused(office, role):
+    pages = [r for r, t in ROUTES.items() if re.match("GET /(?!api/)", r) and t.role in ROLES]
+    offered = set()
+    for route in pages:
+        response, _ = office.send(route, role)
+        if response.status_code == 200 and "html" in response.headers["content-type"]:
+            page = lxml.html.fromstring(response.text)
+            offered |= {("GET", each) for each in page.xpath("//a/@href")}
+            posted = "//form[@method='post'][.//button]/@action | //@formaction"
+            offered |= {("POST", each) for each in page.xpath(posted)}
+    needed = {(verb, path): role_for(verb, urlsplit(path).path) for verb, path in offered}
+    assert len(needed) > 20
+    assert {path for path, need in needed.items() if role in below(need)} == set()
 
 
 @pytest.mark.parametrize(
