@@ -4,7 +4,8 @@ The sample NDAs are reviewed for real, and their reviews are stored again on num
 contract in ten has its answers approved. An answer is approved before every request, as on a desk
 in use, so no page is served from what the last one left. Times are the median CPU time of server
 and client over loopback HTTP, with the two projects' requests interleaved; the browser's drawing
-is not counted. Exits 1 if a page costs over twice as much in the large project.
+is not counted. Exits 1 if a page costs over twice as much in the large project. The first grid
+after an edit to the playbook reads every contract again, and is reported without that limit.
 """
 
 import argparse
@@ -86,7 +87,7 @@ def cpu_ms(work: Callable[[], object]) -> float:
 
 class Desk:
     def __init__(self, stack: ExitStack, folder: Path, size: int) -> None:
-        project = stack.enter_context(new_project(folder))
+        project = self.project = stack.enter_context(new_project(folder))
         fill(project, size)
         ids = list(project.workspace.store.contracts.names())
         with project.workspace.store.db.transaction():
@@ -113,11 +114,13 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch, ExitStack() as stack:
         desks = [Desk(stack, Path(scratch, str(size)), size) for size in SIZES]
         print(f"{'CPU ms, contracts:':28}{SIZES[0]:8}{SIZES[1]:8}   ratio")
-        report("the first page of all", *(desk.time("/") for desk in desks))
         ratios = []
         for name, pattern in PAGES.items():
             runs = [[desk.time(pattern) for desk in desks] for _ in range(RUNS)]
             ratios.append(report(name, *map(statistics.median, zip(*runs, strict=True))))
+        for desk in desks:
+            desk.project.move_question(2, 1)
+        report("grid, after a playbook edit", *(desk.time("/") for desk in desks))
     if max(ratios) > LIMIT:
         sys.exit("A page grows too fast with the project.")
 

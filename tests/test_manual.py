@@ -12,7 +12,7 @@ def files(pattern):
     yield from ROOT.glob(pattern)
     for folder in ROOT.glob("[!.]*/"):
         if folder.name != "build" and not (folder / "pyvenv.cfg").exists():
-            yield from folder.rglob(pattern)
+            yield from (path for path in folder.rglob(pattern) if "node_modules" not in path.parts)
 
 
 def prose(page):

@@ -1,7 +1,7 @@
 """Putting the desk together."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from importlib.metadata import version
 
 from fastapi import FastAPI
@@ -30,6 +30,8 @@ def create_app(project: Project, *, token: str | None = None, max_upload_mb: int
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        with suppress(CorrigendaError):  # A page will say what is wrong.
+            await run_in_threadpool(desk.project.totals)  # So that no page waits for the grid.
         yield
         await run_in_threadpool(desk.close)
 

@@ -14,7 +14,7 @@ from corrigenda.export import FORMATS, Selection, write_export
 from corrigenda.export.files import scratch_file
 from corrigenda.export.office import CHUNK
 from corrigenda.project.api import Project
-from corrigenda.web.failures import NotFoundError, StaleError
+from corrigenda.web.failures import NotFoundError, StaleError, told
 
 log = logging.getLogger("corrigenda")
 GONE = "That export is no longer on the desk. Export again."
@@ -60,7 +60,7 @@ class ExportJob:
             self.size = file.tell()
         except CorrigendaError as error:
             # Its traceback would keep the last contract in memory.
-            self.error = self.error or type(error)(str(error))
+            self.error = self.error or type(error)(told(error))
         except OSError as error:
             self.error = StoreError(f"The file could not be written: {error.strerror}.")
         except Exception as error:

@@ -71,7 +71,7 @@ class Guard:
         except CorrigendaError as error:
             if status_of(error) == 401:
                 return to_sign_in(request)
-            return failure(request, status_of(error), str(error))
+            return failure(request, status_of(error), error.plain)
         return None
 
     def _identify(self, request: Request) -> Account | None:

@@ -40,6 +40,7 @@ ROUTES: dict[Need, tuple[str, ...]] = {
         "GET /contracts/{id}/retract",
         "POST /contracts/{id}/retract",
         "POST /contracts/{id}/side",
+        "GET /check",
         "POST /check",
         "POST /progress/dismiss",
         "POST /progress/stop",

@@ -83,11 +83,10 @@ def take_in(desk: Desk, form: FormData, by: str) -> tuple[int, list[Upload | Fai
 
 
 def _batch(desk: Desk, number: str, by: str) -> int:
-    batches = desk.project.batches
-    named = batches.get(int(number)) if re.fullmatch(r"[0-9]{1,9}", number) else None
+    named = desk.project.batches.get(int(number)) if re.fullmatch(r"[0-9]{1,9}", number) else None
     if named and (named.kind, named.by, named.dismissed) == ("upload", by, False):
         return named.batch
-    return batches.begin("upload", by=by)
+    return desk.project.begin_batch("upload", by=by)
 
 
 def _take(desk: Desk, sent: File, by: str) -> Upload | Failure:

@@ -143,13 +143,13 @@ class Worker:
         outdated: list[str] = []
         batches, self._name = self._project.batches, RETESTING
         with self._reporting(""):
-            batch = batches.begin("refresh", by=by)
+            batch = self._project.begin_batch("refresh", by=by)
             try:
                 if self._project.may("teacher", by=by):
                     self._project.relearn(by=by)
                 outdated = self._project.outdated()
             except CorrigendaError as error:
-                batches.add(batch, [BatchFile(file=RETESTING, fate="failed", error=str(error))])
+                batches.add(batch, [BatchFile(file=RETESTING, fate="failed", error=error.plain)])
                 raise
             batches.add(batch, (BatchFile(file="", contract=id, fate="waiting") for id in outdated))
         with self._state:

@@ -44,8 +44,9 @@ def holding(token: str | None) -> Seat:
         if person or not accounts.exist():
             return person
         raise SignInError(
-            "This project has accounts, and CORRIGENDA_TOKEN holds nobody's API token. Make one"
-            " with `corrigenda user token NAME`, and give it to the MCP server in that variable."
+            "This project has accounts, and nobody's API token was given.",
+            hint="Make one with `corrigenda user token NAME`, and give it to the MCP server in"
+            " CORRIGENDA_TOKEN.",
         )
 
     return seat
@@ -68,6 +69,7 @@ def _named(accounts: Accounts, name: str) -> Account:
     if person := accounts.named(name):
         return person
     raise RoleError(
-        f'This project has accounts, and none is named "{name}", so nothing was done. Give your'
-        " own name with --by or CORRIGENDA_USER."
+        f'This project has accounts, and none is named "{name}", so nothing was done.',
+        hint="Give your own name with --by or CORRIGENDA_USER.",
+        desk="",
     )

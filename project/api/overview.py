@@ -4,11 +4,12 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
 from corrigenda.core.answers import Review
-from corrigenda.memory.batches import Batches
+from corrigenda.memory.batches import Batches, Kind
 from corrigenda.memory.search import Excerpt
 from corrigenda.project import reviews, submissions
 from corrigenda.project.accounts.roles import needs
 from corrigenda.project.api.base import Base
+from corrigenda.project.authors import author
 from corrigenda.project.grid.filters import Filters
 from corrigenda.project.grid.queue import HELD_BACK, Queued, rank
 from corrigenda.project.grid.rows import entries
@@ -104,6 +105,10 @@ class Overview(Base):
     def batches(self) -> Batches:
         """The record of the desk's uploads and refreshes."""
         return self.workspace.store.batches
+
+    @needs("reviewer")
+    def begin_batch(self, kind: Kind, *, by: str | None = None) -> int:
+        return self.batches.begin(kind, by=author(by))
 
     @needs("admin")
     def erase_batch(self, number: int) -> None:

@@ -221,7 +221,8 @@ def test_every_table_is_known_to_go_with_a_contract(scripted):
             beyond.add(table["name"])
     emptied_by_forget = {"contracts", "lessons", "cache", "search", "search_data", "search_idx"}
     wordless = {"workflows", "tombstones", "events", "batches", "search_config", "search_docsize"}
-    assert {name for name in beyond if "sqlite_" not in name} == emptied_by_forget | wordless
+    of_people = {"accounts", "account_changes", "sessions", "guesses"}
+    assert {n for n in beyond if "sqlite_" not in n} == emptied_by_forget | wordless | of_people
 
 
 def test_copies_that_a_kill_left_in_the_folder_go_too(scripted):
@@ -252,7 +253,7 @@ def test_on_a_nearly_full_disk_it_says_what_really_happened(small_disk):
     with Project(small_disk / "project") as project:
         project.add(Contract(name="long", text="Some words. " * 100_000))
         project.workspace.workflow()
-    for room in (0, 40_000, 400_000, 4_000_000):
+    for room in (0, 40_000, 400_000, 1_000_000, 4_000_000):
         with Project(small_disk / "project") as project:
             project.add(SECRET)
         with Project(small_disk / "project") as project:

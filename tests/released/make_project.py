@@ -46,7 +46,7 @@ def contents(project):
         "log": dump(project.log(), exclude={"learned"}),
         "accounts": dump(project.accounts()),
         "account_changes": dump(project.account_changes()),
-        "renamings": {id: dump(names) for id in ids if (names := project.renamings(id))},
+        "renamings": {id: [*map(list, names)] for id in ids if (names := project.renamings(id))},
         "batches": [
             dump([project.batches.get(number), *project.batches.files(number)])
             for number in project.batches.numbers()
@@ -111,9 +111,9 @@ def _add_a_negotiation(project):
 def _add_a_desk(project, mutual, acquisition):
     """People, a batch, a new name, a retraction that was undone, and a reviewer's correction."""
     project.add_account("partner", "admin", password=PASSWORD, by="partner")
-    project.add_account("associate", "teacher", email="associate@firm.example", by="partner")
-    for name in ("trainee", "leaver"):
-        project.add_account(name, "reviewer", password=PASSWORD, by="partner")
+    project.add_account("associate", "admin", email="associate@firm.example", by="partner")
+    for name, role in {"trainee": "reviewer", "counsel": "teacher", "leaver": "viewer"}.items():
+        project.add_account(name, role, password=PASSWORD, by="partner")
     project.remove_account("leaver", by="partner")
     project.new_token("trainee", by="trainee")
     project.rename(mutual, "NDA.txt", folder="Larch Foods", by="trainee")

@@ -44,7 +44,7 @@ def change_password(
             raise AccountError("That is not your present password. Nothing was changed.") from error
         visit.project.set_password(name, password)
     except AccountError as error:
-        return _page(visit, status_of(error), problem=str(error))
+        return _page(visit, status_of(error), problem=error.plain)
     notice = Notice("Your password was changed, and you were signed out everywhere else.")
     return visit.begin(door.admit(_me(visit)), "/account", notice)
 

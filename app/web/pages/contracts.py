@@ -49,7 +49,7 @@ def rename(visit: Posting, id: str, name: Field = "", folder: Field = "") -> Res
     try:
         visit.project.rename(contract, name, folder=folder, by=visit.by)
     except ProjectError as error:
-        return _name_page(visit, id, 400, name=name, folder=folder, problem=str(error))
+        return _name_page(visit, id, 400, name=name, folder=folder, problem=error.plain)
     return visit.go(f"/contracts/{id}", Notice("The name was saved."))
 
 

@@ -93,6 +93,6 @@ def _page(visit: Visit, typed: Person, error: AccountError | None) -> Response:
         changes=visit.project.account_changes()[::-1][:CHANGES_SHOWN],
         provider=visit.desk.provider,
         typed=typed,
-        problem=error and str(error),
+        problem=error and error.plain,
         first_elsewhere=FIRST_ELSEWHERE,
     )

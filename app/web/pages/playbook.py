@@ -79,7 +79,7 @@ def move_question(visit: Posting, question: Field, order: Field, to: Field = "")
     try:
         moved = playbook_edits.move_question(visit.project, question, number, order, visit.by)
     except (PlaybookError, StaleError) as error:
-        return visit.go("/playbook", Notice(str(error), warning=True))
+        return visit.go("/playbook", Notice(error.plain, warning=True))
     notice = Notice(f"“{moved.title}” is now question {moved.number}.")
     return visit.go(f"/playbook?at={moved.number}&went={went}", notice)
 

@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Request, Response
 from starlette.datastructures import FormData, UploadFile
 
-from corrigenda.core.errors import CorrigendaError, PlaybookError
+from corrigenda.core.errors import CorrigendaError, PlaybookError, RoleError
 from corrigenda.core.playbook import SHIPPED
 from corrigenda.core.playbook_files import MEDIA_TYPES, Format, read_playbook
 from corrigenda.core.playbook_sheets.headings import HEADINGS
@@ -57,8 +57,10 @@ def replacement_page(visit: Viewing, start: str = "") -> Response:
     try:
         chosen = _chosen(start, fields)
         replacement = visit.project.replace_playbook(chosen, by=visit.by, dry_run=True)
+    except RoleError:
+        raise
     except CorrigendaError as error:
-        return _refused(visit, str(error))
+        return _refused(visit, error.plain)
     return visit.page(
         "playbook_replacement.html",
         start=start,
@@ -78,7 +80,7 @@ def replace_playbook(visit: Posting, form: Sent) -> Response:
         chosen = _chosen(str(form.get("start", "")), form)
         done = visit.project.replace_playbook(chosen, by=visit.by, preview=str(form["preview"]))
     except PlaybookError as error:
-        return _refused(visit, str(error))
+        return _refused(visit, error.plain)
     if not done.saved:
         return visit.go(again, Notice(CHANGED, warning=True))
     playbook, touched = done.playbook, any(each.outdates for each in done.changes)

@@ -38,7 +38,7 @@ def sign_in(
             return visit.begin(desk.door.by_password(name, password, address), back)
         response = visit.begin(desk.door.by_shared_token(token.strip(), address), back)
     except SignInError as error:
-        return _form(visit, back, name, str(error), status_of(error))
+        return _form(visit, back, name, error.plain, status_of(error))
     access.set_cookie(visit.request, response, "name", name, access.YEAR)
     return response
 
@@ -50,7 +50,7 @@ async def leave_for_provider(visit: Viewing, back: str = "/") -> Response:
     try:
         return await visit.desk.trips.begin(visit.request, provider, back)
     except SignInError as error:
-        return await run_in_threadpool(_form, visit, back, "", str(error), 502)
+        return await run_in_threadpool(_form, visit, back, "", error.plain, 502)
 
 
 @router.get("/sign-in/oidc/callback")
@@ -60,7 +60,7 @@ async def return_from_provider(visit: Viewing) -> Response:
         identity, back = await visit.desk.trips.finish(visit.request, provider)
         session = await run_in_threadpool(visit.desk.door.by_provider, *identity)
     except SignInError as error:
-        return await run_in_threadpool(_form, visit, back, "", str(error), 401)
+        return await run_in_threadpool(_form, visit, back, "", error.plain, 401)
     return await run_in_threadpool(visit.begin, session, back)
 
 

@@ -148,7 +148,7 @@ def test_no_form_from_before_a_reordering_lands_on_another_question(scripted, vi
     assert [q.comment for q in scripted.playbook.questions] == ["On copies.", "Mine."]
     assert "nothing was saved" in contract.press("Approve", '//*[@id="q1"]').text
     retyped = redline.press("Download", **{"comment-1": "About sharing."})
-    assert retyped.texts('//*[@name="comment-2"]/@value') == ["About sharing."]
+    assert retyped.texts('//*[@name="comment-2"]') == ["About sharing."]
     typed = contract.press("Preview", '//*[@id="sentence"]', message=GENERAL)
     assert (typed.status, "numbered again" in typed.text) == (409, True)
     contract.press("Preview", '//*[@id="q1"]', answer="not mentioned", only_here="on").press(

@@ -5,6 +5,7 @@ import subprocess
 import tempfile
 
 import pytest
+from fastapi.routing import iter_route_contexts
 
 from corrigenda import Contract, Correction, CorrigendaError
 from corrigenda.project.accounts import door
@@ -49,9 +50,8 @@ def test_every_form_needs_its_browsers_csrf_token(scripted, visitor, partner):
 
     theirs = partner.open("/").texts('//input[@name="csrf"]/@value')[0]
     visitor.open("/")
-    modules = [m for m in vars(pages).values() if hasattr(m, "router")]
-    paths = [r.path for m in modules for r in m.router.routes if "POST" in r.methods]
-    assert len(paths) >= 19
+    paths = [r.path for r in iter_route_contexts(pages.router.routes) if "POST" in r.methods]
+    assert len(paths) >= 35
     for path in paths:
         for data in ({}, {"csrf": theirs}):
             files = {"file": ("nda.txt", b"An agreement.")}
