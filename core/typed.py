@@ -83,3 +83,8 @@ def storable(text: str) -> str:
 def printable(name: str) -> str:
     """File names may hold line ends, terminal escapes and bytes that are not UTF-8."""
     return "".join("\ufffd" if c < " " or "\x7f" <= c <= "\x9f" else c for c in storable(name))
+
+
+def with_stop(sentence: str) -> str:
+    """For one that ends in a person's own words, which may bring their own."""
+    return sentence if sentence.endswith((".", "!", "?")) else f"{sentence}."

@@ -23,6 +23,8 @@ class BatchFile(Record):
     """The name that the contract has in the project."""
     error: str = ""
     moves: tuple[Move, ...] = ()
+    workflow: int = 0
+    """The one that reviewed it."""
 
 
 class Batch(Record):
@@ -68,15 +70,18 @@ class Batches:
                     each.error,
                 )
 
-    def finish(self, contract: str, *, error: str = "", moves: Sequence[Move] = ()) -> None:
+    def finish(
+        self, contract: str, *, error: str = "", moves: Sequence[Move] = (), workflow: int = 0
+    ) -> None:
         """Its review has ended, for every batch that waited for it."""
         self._db.execute_unsynced(
-            "UPDATE batch_files SET fate = ?, error = ?, moves = ?, moved = ?"
+            "UPDATE batch_files SET fate = ?, error = ?, moves = ?, moved = ?, workflow = ?"
             " WHERE contract = ? AND fate = 'waiting'",
             "failed" if error else "reviewed",
             error,
             MOVES.dump_json(tuple(moves)).decode(),
             len(moves),
+            workflow,
             contract,
         )
 

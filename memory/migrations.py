@@ -193,7 +193,7 @@ def m006_names_batches_and_search(db: Database) -> None:
         " batch INTEGER NOT NULL REFERENCES batches(id) ON DELETE CASCADE,"
         " contract TEXT REFERENCES contracts(id) ON DELETE CASCADE, file TEXT NOT NULL,"
         " fate TEXT NOT NULL, error TEXT NOT NULL DEFAULT '', moves TEXT NOT NULL DEFAULT '[]',"
-        " moved INTEGER NOT NULL DEFAULT 0)"
+        " moved INTEGER NOT NULL DEFAULT 0, workflow INTEGER NOT NULL DEFAULT 0)"
     )
     db.execute("CREATE INDEX batch_files_batch ON batch_files (batch, fate, moved)")
     db.execute("CREATE INDEX batch_files_contract ON batch_files (contract, fate)")

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from corrigenda.core.changes import Change, Deed
+from corrigenda.core.typed import with_stop
 from corrigenda.memory.events import Event
 from corrigenda.method.reinstatement import retractions
 from corrigenda.method.settlement import settlements
@@ -167,4 +168,4 @@ def _why(case: Confirmation | None) -> str:
     if case is None:
         return "A correction on a contract that has been forgotten."
     because = f", because {case.because}" if case.because else ""
-    return case.words or f'Question {case.question} needs to be "{case.said}"{because}.'
+    return case.words or with_stop(f'Question {case.question} needs to be "{case.said}"{because}')

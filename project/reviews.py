@@ -10,6 +10,7 @@ from corrigenda.core.errors import ProjectError
 from corrigenda.core.meter import metering
 from corrigenda.core.parties import our_side
 from corrigenda.core.question import Question
+from corrigenda.core.typed import with_stop
 from corrigenda.core.values import in_words
 from corrigenda.core.values.evidence import bear_out
 from corrigenda.core.verdict import verdict
@@ -206,7 +207,9 @@ def _beside(question: Question, case: Case, answer: Answer) -> Answer:
 
 def _signature(case: Case) -> str:
     verb = "Corrected" if case.kind == "correction" else "Approved"
-    return f"{verb} by {case.by} on {case.at[:10]}{': ' * bool(case.because)}{case.because}."
+    return with_stop(
+        f"{verb} by {case.by} on {case.at[:10]}{': ' * bool(case.because)}{case.because}"
+    )
 
 
 def _confirmed(

@@ -1,6 +1,7 @@
 import re
 import shlex
 
+from corrigenda import read_playbook
 from corrigenda.verifier.support import STAND_IN
 from tests.support.samples import ROOT
 
@@ -68,3 +69,14 @@ def test_the_readme_shows_its_playbook_and_what_the_commands_print(cli, tmp_path
             assert cli("detector", "--use", STAND_IN, "--project", folder).code == 0
         for part in shown.split("...\n"):
             assert plain(part) in plain(result.out + result.err)
+
+
+def test_the_example_spreadsheet_is_understood_whole():
+    reading = read_playbook((ROOT / "examples/playbook.csv").read_bytes(), "playbook.csv")
+    assert [(q.kind, q.accepts, q.severity) for q in reading.playbook.questions] == [
+        ("duration", "at most 3 years", "negotiate"),
+        ("place", "one of Delaware, New York", "negotiate"),
+        ("yes_no", "yes", "negotiate"),
+        ("yes_no", "yes, or not mentioned", "negotiate"),
+        ("yes_no", "no, or not mentioned", "escalate"),
+    ]

@@ -40,7 +40,7 @@ class Files:
 
     def __getitem__(self, part: slice) -> list[BatchFile]:
         start, stop, _ = part.indices(len(self))
-        return self.project.batches.files(self.batch.batch, start, stop - start)
+        return self.project.batch_files(self.batch.batch, start, stop - start)
 
 
 def find_batch(project: Project, number: int) -> Batch:
@@ -55,7 +55,7 @@ def to_tell(project: Project, by: str) -> list[Told]:
     batches = filter(None, map(project.batches.get, numbers))
     told = []
     for batch in [b for b in batches if b.troubled or b.batch == numbers[0]][:NOTICES]:
-        files = project.batches.files(batch.batch, 0, FILES)
+        files = project.batch_files(batch.batch, 0, FILES)
         odd = [file for file in files if file.error or file.fate == "known"]
         told.append(Told(batch, odd, [move for file in files for move in file.moves]))
     return told

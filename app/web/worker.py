@@ -163,7 +163,7 @@ class Worker:
             self._name = short_name(self._project.contract(id).name)
             review = self._project.review(id)  # By id, which cannot store a forgotten one again.
             moves = () if review.reused else review.moves
-            self._project.batches.finish(id, moves=moves)
+            self._project.batches.finish(id, moves=moves, workflow=review.workflow)
             with self._state:
                 self._moves += moves
                 self._failures.pop(id, None)

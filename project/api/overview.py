@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
 from corrigenda.core.answers import Review
-from corrigenda.memory.batches import Batches, Kind
+from corrigenda.memory.batches import Batches, BatchFile, Kind
 from corrigenda.memory.search import Excerpt
 from corrigenda.project import reviews, submissions
 from corrigenda.project.accounts.roles import needs
@@ -15,6 +15,7 @@ from corrigenda.project.grid.queue import HELD_BACK, Queued, rank
 from corrigenda.project.grid.rows import entries
 from corrigenda.project.grid.sheet import Checked, Sheet, Totals
 from corrigenda.project.log import Log
+from corrigenda.project.playbooks.old_numbers import renumbered
 from corrigenda.project.results import GridRow
 from corrigenda.project.saved_reviews import SavedReviews
 from corrigenda.workflows.workflow import Workflow
@@ -105,6 +106,15 @@ class Overview(Base):
     def batches(self) -> Batches:
         """The record of the desk's uploads and refreshes."""
         return self.workspace.store.batches
+
+    @needs("viewer")
+    def batch_files(self, number: int, start: int = 0, limit: int = -1) -> list[BatchFile]:
+        """How each fared, the troubled first. Questions have the numbers that they have now."""
+        ws, playbook = self.workspace, self.playbook
+        return [
+            file.model_copy(update={"moves": renumbered(ws, file.moves, file.workflow, playbook)})
+            for file in self.batches.files(number, start, limit)
+        ]
 
     @needs("reviewer")
     def begin_batch(self, kind: Kind, *, by: str | None = None) -> int:

@@ -48,7 +48,7 @@ def contents(project):
         "account_changes": dump(project.account_changes()),
         "renamings": {id: [*map(list, names)] for id in ids if (names := project.renamings(id))},
         "batches": [
-            dump([project.batches.get(number), *project.batches.files(number)])
+            dump([project.batches.get(number), *project.batch_files(number)])
             for number in project.batches.numbers()
         ],
         "found": project.find(Filters(text="ninety")),

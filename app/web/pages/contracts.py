@@ -90,6 +90,7 @@ def contract_page(visit: Viewing, id: str, q: int = 0, view: str = "") -> Respon
         spaced=highlights.is_spaced(contract),
         stamp=partial(confirmations.stamp, answers),
         rewordings=visit.project.rewordings(),
+        pending=[held for held in visit.project.pending() if held.contract == id],
         shaped_by=visit.project.shaped_by,
         parties=visit.project.parties(contract) if playbook.takes_sides else (),
     )

@@ -253,14 +253,16 @@ def test_a_reviewer_sends_a_correction_and_a_teacher_adopts_it(firm, visitor, pa
     page.get_by_role("button", name="Send to a teacher").click()
     expect(page.get_by_text("Sent to a teacher")).to_be_visible()
     assert firm.cases() == []
-    page.get_by_role("link", name="Decisions").click()
+    expect(page.locator("#q1")).to_contain_text("reviewer proposes “yes”")
+    expect(page.locator("#q2")).not_to_contain_text("proposes")
+    page.locator("#q1").get_by_role("link", name="Decisions").click()
     expect(page.get_by_text("A teacher decides")).to_be_visible()
     expect(page.get_by_role("button", name="Preview and confirm")).to_have_count(0)
 
     page.get_by_text("Signed in as").click()
     page.get_by_role("button", name="Sign out").click()
     enter("teacher")
-    page.get_by_role("link", name="Decisions").click()
+    page.get_by_role("link", name="Decisions").first.click()
     page.get_by_role("button", name="Preview and confirm").click()
     page.get_by_role("button", name="Adopt the change").click()
     page.get_by_role("link", name="Learned").click()

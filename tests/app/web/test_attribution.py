@@ -2,6 +2,7 @@
 
 import pytest
 
+from corrigenda import Correction
 from tests.app.web.desk import GENERAL, TOKEN, A, B
 from tests.app.web.test_learning import editor
 from tests.support.quick import edit_question, quick_project
@@ -100,3 +101,10 @@ def test_the_api_shows_what_a_stale_pending_correction_would_replace(scripted, v
     assert "take the place of partner’s approval" in visitor.open("/decisions").text
     refused = visitor.post(f"/api/pending/{held.pending}/accept", json={})
     assert (refused.status_code, refused.json()["replaces"][0]["by"]) == (409, "partner")
+
+
+@pytest.mark.parametrize("because", ["It needs consent", "It needs consent."])
+def test_her_reason_ends_with_one_stop(scripted, because):
+    scripted.correct(A, Correction(question=1, answer="not mentioned", because=because))
+    assert scripted.saved(A).answer(1).reasons[0].endswith(": It needs consent.")
+    assert scripted.log()[-1].why.endswith("because It needs consent.")

@@ -232,3 +232,12 @@ def test_the_api_offers_the_same(scripted, visitor):
     assert post("replace", start=start, preview=preview).json()["saved"]
     assert ids(scripted) == ["copies", "sharing"]
     assert post("replace", start="playbook.toml").status_code == 422
+
+
+def test_a_batchs_record_follows_a_question_that_is_moved(scripted, visitor):
+    scripted.correct(A, GENERAL)
+    visitor.post("/api/refresh")
+    visitor.finish()
+    assert "question 1: No → Yes" in visitor.open("/batches/1").text
+    scripted.move_question("sharing", 2)
+    assert "question 2: No → Yes" in visitor.open("/batches/1").text
