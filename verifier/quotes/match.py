@@ -25,5 +25,6 @@ def cite(words: str, limit: int = 60) -> str:
     """Words in quotation marks, on one line and of bounded length."""
     line = " ".join("".join(c if c.isprintable() else " " for c in words[:2000]).split())
     if len(line) > limit:
-        line = f"{line[: limit // 2].rstrip()} … {line[-limit // 2 :].lstrip()}"
+        head, tail = line[: limit // 2 + 1], line[-(limit // 2) - 1 :]
+        line = f"{head.rpartition(' ')[0] or head} … {tail.partition(' ')[2] or tail}"
     return f"“{line}”"

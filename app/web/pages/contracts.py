@@ -85,7 +85,6 @@ def contract_page(visit: Viewing, id: str, q: int = 0, view: str = "") -> Respon
         chosen=q,
         busy=busy,
         failure=visit.desk.worker.failure(id),
-        row=visit.project.grid([id])[0],
         lines=highlights.lines(contract, answers),
         spaced=highlights.is_spaced(contract),
         stamp=partial(confirmations.stamp, answers),

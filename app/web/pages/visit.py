@@ -54,6 +54,7 @@ class Visit:
             "person": desk.person,
             "playbook": self.project.playbook,
             "reviewer": desk.name_of(access.cookie(request, "name")),
+            "row_of": lambda contract: self.project.grid([contract.id])[0],
             "shared": desk.shared,
         }
         return self.bare_page(template, status, **shared | values)

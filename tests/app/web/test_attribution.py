@@ -108,3 +108,16 @@ def test_her_reason_ends_with_one_stop(scripted, because):
     scripted.correct(A, Correction(question=1, answer="not mentioned", because=because))
     assert scripted.saved(A).answer(1).reasons[0].endswith(": It needs consent.")
     assert scripted.log()[-1].why.endswith("because It needs consent.")
+
+
+def test_every_page_tells_namesakes_apart_by_their_folders(scripted, visitor):
+    larch, quay = (nda(f"{client}/NDA.txt", f"to {client}") for client in ("Larch", "Quay"))
+    for contract in (larch, quay):
+        scripted.review(contract)
+    scripted.correct(larch, "Q1 not mentioned", only_here=True)
+    scripted.correct(larch, "Q2 not mentioned", pending=True)
+    for page in ("", "/forget", "/redline", "/changes", "/name"):
+        [heading] = visitor.open(f"/contracts/{larch.id}{page}").texts("//main/header/div[1]")
+        assert "Larch" in heading, page
+    for page in ("/learned", "/decisions"):
+        assert "Larch/NDA.txt" in visitor.open(page).texts("//main//a"), page

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from corrigenda.verifier.quotes import QuoteIndex, check_quote
+from corrigenda.verifier.quotes.match import cite
 
 
 def check(marked):
@@ -206,3 +207,9 @@ def test_a_fragment_is_judged_with_its_whole_sentence_and_lead_in(marked, shown)
 def test_what_does_not_govern_a_fragment_gives_no_warning(marked):
     match = check(marked)
     assert (match.found, match.warnings) == (True, ())
+
+
+def test_cited_words_are_shortened_between_words():
+    cited = cite("only such copies as are reasonably necessary for the stated Purpose.")
+    assert cited == "“only such copies as are … for the stated Purpose.”"
+    assert len(cite("字" * 500)) < 70
