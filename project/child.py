@@ -98,7 +98,7 @@ class Child:
         advice = "Split it, or save it again as PDF or Word."
         if "exhausted" in reply:
             return f"needs more than {limit}. {advice}"
-        if status == -signal.SIGABRT:  # What PDFium does when it is refused memory.
+        if status in (-signal.SIGABRT, 127):  # How PDFium, and glibc, end when refused memory.
             return f"crashed the parser, most likely by needing more than {limit}. {advice}"
         if self._closing:
             return "was not read, because Corrigenda was stopping. Try again."
