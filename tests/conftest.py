@@ -60,3 +60,22 @@ def scripted(tmp_path):
     new_project(tmp_path / "scripted", playbook=PLAYBOOK).close()
     with Project(tmp_path / "scripted", reader=KeywordReader()) as made:
         yield made
+
+
+@pytest.fixture
+def quick(tmp_path):
+    """The same with a lenient gate, for which no model is loaded."""
+    from tests.support.quick import quick_project
+
+    with quick_project(tmp_path / "quick") as made:
+        yield made
+
+
+@pytest.fixture
+def firm(quick):
+    """A quick project that holds two reviewed contracts."""
+    from tests.app.web.desk import A, B
+
+    for contract in (A, B):
+        quick.review(contract)
+    return quick

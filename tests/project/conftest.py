@@ -3,6 +3,8 @@ import subprocess
 
 import pytest
 
+from tests.support import postgres
+
 
 @pytest.fixture
 def small_disk(tmp_path):
@@ -13,3 +15,12 @@ def small_disk(tmp_path):
         pytest.skip("needs the right to mount a small file system")
     yield disk
     subprocess.run(["umount", "--lazy", str(disk)], check=True)
+
+
+@pytest.fixture(scope="module")
+def server():
+    """The address of a PostgreSQL server on loopback."""
+    if postgres.binaries() is None and not os.environ.get("CI"):
+        pytest.skip("needs PostgreSQL's server programs")
+    with postgres.server() as address:
+        yield address

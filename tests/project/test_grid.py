@@ -10,17 +10,11 @@ import pytest
 from corrigenda import CorrigendaError, Filters, Project
 from corrigenda.core.names import short_name
 from corrigenda.project.grid import overview
-from tests.support.quick import Agreeable, edit_question, quick_project
+from tests.support.quick import Agreeable, edit_question
 from tests.support.scripted import KeywordReader, nda, says_yes
 
 CONDITIONS = ("without consent", "at all without consent", "ever", "save under a court order")
 MARKS = ("needs_review", "blocked", "departs", "outdated", "passed", "confirmed")
-
-
-@pytest.fixture
-def quick(tmp_path):
-    with quick_project(tmp_path / "quick") as project:
-        yield project
 
 
 def act(project, chance, step):

@@ -1,5 +1,4 @@
 import json
-import os
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -13,12 +12,9 @@ from tests.support import deals, postgres
 from tests.support.samples import COMMAND, CORRECTION, SAMPLES, SUPPLIER, new_project, run_command
 
 
-@pytest.fixture(scope="module")
-def url():
-    if postgres.binaries() is None and not os.environ.get("CI"):
-        pytest.skip("needs PostgreSQL's server programs")
-    with postgres.server() as address:
-        yield address
+@pytest.fixture
+def url(server):
+    return server
 
 
 def rows(url, sql):

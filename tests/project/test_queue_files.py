@@ -1,7 +1,6 @@
 """Files are read by the workers, and the project is the one that a single process gives."""
 
 import json
-import os
 import subprocess
 import sys
 import threading
@@ -33,14 +32,6 @@ from tests.support.scripted import PLAYBOOK, nda, sharing
 ONE_QUESTION = PLAYBOOK.model_copy(update={"questions": PLAYBOOK.questions[:1]})
 PARTIES = 'This Agreement is between Harbour Foods Ltd ("Buyer") and Quay Farms Ltd ("Seller").'
 NUMBERS = count()
-
-
-@pytest.fixture(scope="module")
-def server():
-    if postgres.binaries() is None and not os.environ.get("CI"):
-        pytest.skip("needs PostgreSQL's server programs")
-    with postgres.server() as address:
-        yield address
 
 
 @pytest.fixture

@@ -5,21 +5,13 @@ import random
 import pytest
 
 from corrigenda import Correction, CorrigendaError
-from tests.support.quick import edit_question, quick_project
+from tests.support.quick import edit_question
 from tests.support.samples import SUPPLIER
 from tests.support.scripted import nda, says_yes
 
 A, B = nda("a.txt", "without consent"), nda("b.txt", "at all without consent")
 GENERAL = says_yes("without consent", because="without consent mean yes")
 SILENT = Correction(question=1, answer="not mentioned")
-
-
-@pytest.fixture
-def firm(tmp_path):
-    with quick_project(tmp_path / "firm") as project:
-        for contract in (A, B):
-            project.review(contract)
-        yield project
 
 
 def state(project):

@@ -24,12 +24,6 @@ def stored(tmp_path_factory):
         yield project
 
 
-@pytest.fixture
-def quick(tmp_path):
-    with quick_project(tmp_path / "quick") as project:
-        yield project
-
-
 def found(project, words):
     return "".join(sorted(row.file for row in project.grid(project.find(Filters(text=words)))))
 

@@ -5,18 +5,15 @@ import pytest
 from corrigenda import Correction
 from tests.app.web.desk import GENERAL, TOKEN, A, B
 from tests.app.web.test_learning import editor
-from tests.support.quick import edit_question, quick_project
+from tests.support.quick import edit_question
 from tests.support.scripted import nda, sharing
 
 Q1 = '//*[@id="q1"]'
 
 
 @pytest.fixture
-def scripted(tmp_path):
-    with quick_project(tmp_path / "project") as project:
-        for contract in (A, B):
-            project.review(contract)
-        yield project
+def scripted(firm):
+    return firm
 
 
 def test_adopt_never_ignores_an_edit_to_the_form(scripted, visitor):

@@ -7,21 +7,13 @@ from playwright.sync_api import expect
 
 from tests.app.web.conftest import PATIENCE
 from tests.app.web.desk import GENERAL, TOKEN, A, B, C, serving
-from tests.support.quick import edit_question, quick_project
+from tests.support.quick import edit_question
 from tests.support.scripted import sharing
 
 REASON = "without consent mean yes"
 PASSAGE, COPYING = sharing("without consent"), "The Recipient may copy the information."
 KEPT = "JSON.stringify(sessionStorage)"
 SELECT = "n => getSelection().selectAllChildren(document.querySelectorAll('#text p')[n])"
-
-
-@pytest.fixture
-def firm(tmp_path):
-    with quick_project(tmp_path / "firm") as project:
-        for contract in (A, B):
-            project.review(contract)
-        yield project
 
 
 @pytest.fixture

@@ -10,14 +10,7 @@ from corrigenda.core.playbook import load_playbook
 from tests.app.web.desk import GENERAL, A, B, Visitor, serving
 from tests.app.web.test_reviewing import hold
 from tests.support.faults import holding
-from tests.support.quick import quick_project
 from tests.support.scripted import nda
-
-
-@pytest.fixture
-def quick(tmp_path):
-    with quick_project(tmp_path / "quick") as project:
-        yield project
 
 
 @pytest.fixture

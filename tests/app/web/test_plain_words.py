@@ -10,7 +10,6 @@ from playwright.sync_api import expect
 
 from corrigenda.core.errors import ASK, ModelError
 from tests.app.web.desk import GENERAL, A, C, Page, serving
-from tests.support.quick import quick_project
 
 ROOT = Path(__file__).parents[3]
 BELOW_THE_DESK = ("core", "memory", "method", "project", "readers", "verifier", "workflows")
@@ -74,10 +73,9 @@ def test_the_desk_never_shows_an_error_with_its_hint():
 
 
 @pytest.fixture
-def firm(tmp_path):
-    with quick_project(tmp_path / "firm") as project:
-        project.review(A)
-        yield project
+def firm(quick):
+    quick.review(A)
+    return quick
 
 
 def test_a_failing_model_is_explained_to_her_and_its_remedy_to_the_log(firm, page, caplog):

@@ -7,23 +7,15 @@ from playwright.sync_api import expect
 
 from corrigenda import Question, load_playbook, read_playbook
 from tests.app.web.desk import GENERAL, A, B, C, Page, serving
-from tests.support.quick import edit_question, quick_project
+from tests.support.quick import edit_question
 from tests.support.spreadsheets import HEADINGS, ROWS, delimited, workbook
 
 OURS = workbook([["Our issues"], [*HEADINGS, "Say"], [*ROWS[0], "Three is usual."], ROWS[1]])
 
 
 @pytest.fixture
-def fresh(tmp_path):
-    with quick_project(tmp_path / "quick") as project:
-        yield project
-
-
-@pytest.fixture
-def scripted(fresh):
-    for contract in (A, B):
-        fresh.review(contract)
-    return fresh
+def scripted(firm):
+    return firm
 
 
 def editor(id):
@@ -40,14 +32,14 @@ def imported(visitor, name, data):
     return Page(visitor, sent)
 
 
-def test_a_new_desk_starts_empty_in_two_clicks_and_tries_her_first_question(fresh, page):
-    with serving(fresh) as address:
+def test_a_new_desk_starts_empty_in_two_clicks_and_tries_her_first_question(quick, page):
+    with serving(quick) as address:
         page.goto(address)
         page.get_by_role("link", name="An empty playbook").click()
         page.get_by_role("button", name="Use this playbook").click()
         expect(page.get_by_text("The playbook has no questions yet.")).to_be_visible()
         for contract in (A, B):
-            fresh.add(contract)
+            quick.add(contract)
         page.get_by_label("Title").fill("Copy")
         page.get_by_label("The question, or").fill("The Recipient may make copies.")
         page.get_by_label("No", exact=True).check()
@@ -55,10 +47,10 @@ def test_a_new_desk_starts_empty_in_two_clicks_and_tries_her_first_question(fres
         first = page.locator(".tryout article").first
         expect(first).to_contain_text("The Recipient may copy the information.")
         expect(first.get_by_text("Departs")).to_be_in_viewport()
-        assert ids(fresh) == []
+        assert ids(quick) == []
         page.get_by_role("button", name="Add question").click()
         expect(page.get_by_text("Saved question 1.")).to_be_in_viewport()
-    assert (ids(fresh), fresh.playbook.question(1).prefer) == (["copy"], "no")
+    assert (ids(quick), quick.playbook.question(1).prefer) == (["copy"], "no")
 
 
 def test_every_page_and_export_works_with_an_empty_playbook(scripted, visitor):
@@ -84,8 +76,8 @@ def test_every_page_and_export_works_with_an_empty_playbook(scripted, visitor):
     assert scripted.saved(A).answer(1).status == "confirmed"
 
 
-def test_she_sees_how_her_sheet_was_read_and_corrects_a_column(fresh, page):
-    with serving(fresh) as address:
+def test_she_sees_how_her_sheet_was_read_and_corrects_a_column(quick, page):
+    with serving(quick) as address:
         page.set_viewport_size({"width": 390, "height": 800})
         page.goto(f"{address}/playbook/choose")
         file = {"name": "ours.xlsx", "mimeType": "application/octet-stream", "buffer": OURS}
@@ -99,10 +91,10 @@ def test_she_sees_how_her_sheet_was_read_and_corrects_a_column(fresh, page):
         page.get_by_label("Column H is").select_option("Comment for the other side")
         page.get_by_role("button", name="Use this playbook").click()
         expect(page.get_by_text("not the one that you saw")).to_be_visible()
-        assert ids(fresh) == ["sharing", "copies"]
+        assert ids(quick) == ["sharing", "copies"]
         page.get_by_role("button", name="Use this playbook").click()
         expect(page.get_by_text("“Our issues” is the playbook, with 2 questions.")).to_be_visible()
-    assert (ids(fresh), fresh.playbook.question(1).comment) == (["term", "law"], "Three is usual.")
+    assert (ids(quick), quick.playbook.question(1).comment) == (["term", "law"], "Three is usual.")
 
 
 def test_a_file_that_is_not_understood_changes_nothing(scripted, visitor):
@@ -119,20 +111,20 @@ def test_a_file_that_is_not_understood_changes_nothing(scripted, visitor):
     assert ids(scripted) == ["sharing", "copies"]
 
 
-def test_question_30_goes_to_the_top_in_one_action_by_keyboard_without_script(fresh, browser):
-    fresh.replace_playbook("commercial")
-    with serving(fresh) as address, browser.new_context(java_script_enabled=False) as context:
+def test_question_30_goes_to_the_top_in_one_action_by_keyboard_without_script(quick, browser):
+    quick.replace_playbook("commercial")
+    with serving(quick) as address, browser.new_context(java_script_enabled=False) as context:
         page = context.new_page()
         page.goto(f"{address}/playbook")
         page.get_by_label("Move question 30 to the top").press("Enter")
         expect(page.locator(".question summary").first).to_be_focused()
-        assert ids(fresh)[:2] == ["commercial-30", "commercial-1"]
+        assert ids(quick)[:2] == ["commercial-30", "commercial-1"]
         page.get_by_label("Move question 25 down").press("Enter")
         expect(page.get_by_text("is now question 26")).to_be_in_viewport()
         expect(page.get_by_label("Move question 26 down")).to_be_focused()
         page.keyboard.press("Enter")
         expect(page.get_by_text("is now question 27")).to_be_visible()
-    assert fresh.playbook.question(27).id == "commercial-24"
+    assert quick.playbook.question(27).id == "commercial-24"
 
 
 def test_no_form_from_before_a_reordering_lands_on_another_question(scripted, visitor, partner):

@@ -4,16 +4,12 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.app.web.desk import GENERAL, A, B, serving
-from tests.support.quick import quick_project
 
 
 @pytest.fixture
-def firm(tmp_path):
-    with quick_project(tmp_path / "firm") as project:
-        for contract in (A, B):
-            project.review(contract)
-        project.correct(A, GENERAL, by="partner")
-        yield project
+def firm(firm):
+    firm.correct(A, GENERAL, by="partner")
+    return firm
 
 
 def test_r_asks_before_it_withdraws_a_colleagues_correction_and_undo_brings_it_back(firm, page):
