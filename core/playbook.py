@@ -13,7 +13,7 @@ from corrigenda.core.errors import PlaybookError
 from corrigenda.core.playbook_sheets.cells import MAX_BYTES
 from corrigenda.core.playbook_sheets.sheets import read_sheets
 from corrigenda.core.question import Playbook, Question, slug
-from corrigenda.core.typed import explain, parse_toml, read_typed
+from corrigenda.core.typed import explain, parse_toml, read_typed, storable
 
 __all__ = [
     "Playbook",
@@ -78,6 +78,11 @@ def parse_playbook(text: str, *, origin: str = "The playbook") -> Playbook:
         return Playbook.model_validate({**data, "questions": questions})
     except ValidationError as error:
         raise PlaybookError(f"{origin}: {explain(error)}.") from error
+
+
+def require_storable(playbook: Playbook) -> None:
+    if (text := dump_playbook(playbook)) != storable(text):
+        raise PlaybookError("The playbook holds characters that are not valid Unicode.")
 
 
 def dump_playbook(playbook: Playbook) -> str:

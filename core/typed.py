@@ -88,3 +88,8 @@ def printable(name: str) -> str:
 def with_stop(sentence: str) -> str:
     """For one that ends in a person's own words, which may bring their own."""
     return sentence if sentence.endswith((".", "!", "?")) else f"{sentence}."
+
+
+def lines_of(text: str) -> list[str]:
+    """A list that was typed one item a line."""
+    return [line.strip() for line in text.split("\n") if line.strip()]

@@ -7,7 +7,7 @@ from corrigenda.method import reinstatement
 from corrigenda.method.withdrawal import to_retract
 from corrigenda.project.history import confirmations
 from corrigenda.project.results import Confirmation, Withdrawal
-from corrigenda.project.withdrawals import refuse_a_colleagues, refuse_to_unlearn, saved
+from corrigenda.project.withdrawals import refuse_to_unlearn, retractable, saved
 from corrigenda.project.workspace import Workspace
 from corrigenda.workflows.differences import describe_new
 
@@ -33,12 +33,8 @@ def preview(
 ) -> Retraction:
     store, asked = ws.store, ws.playbook.question(question)
     with store.db.transaction(write=False):
-        standing = store.cases.in_force(contract=contract.id, question=asked.id)
-        if not standing:
-            raise ProjectError(f"Nobody has confirmed question {asked.number} on {contract.name}.")
+        standing = retractable(ws, contract, asked, by=by, teacher=teacher)
         going = to_retract(store, standing[0], by)
-        if not teacher:
-            refuse_a_colleagues(going, by)
         left = [case for case in (*standing, *store.cases.behind(standing[0])) if case not in going]
         changes, ids = store.workflows.in_force(asked.id), {case.id for case in going}
         taught = [change.number for change in changes if change.case in ids]

@@ -6,6 +6,7 @@ from typing import Literal
 from corrigenda.core.cases import Case
 from corrigenda.core.contract import Contract
 from corrigenda.core.errors import ProjectError, RoleError
+from corrigenda.core.question import Question
 from corrigenda.method import settlement, withdrawal
 from corrigenda.method.catch_up import catch_up
 from corrigenda.method.plan import Plan
@@ -22,11 +23,7 @@ def retract(
 ) -> Withdrawal:
     asked = ws.playbook.question(question)
     with ws.lock:
-        cases = ws.store.cases.in_force(contract=contract.id, question=asked.id)
-        if not cases:
-            raise ProjectError(f"Nobody has confirmed question {asked.number} on {contract.name}.")
-        if not teacher:
-            refuse_a_colleagues(withdrawal.to_retract(ws.store, cases[0], by), by)
+        cases = retractable(ws, contract, asked, by=by, teacher=teacher)
         plan = ws.plan(by)
         cases = withdrawal.retract(plan, cases[0])
         if not teacher:
@@ -34,12 +31,19 @@ def retract(
         return saved(ws, plan, asked.id, f"Retracted question {asked.number}.", cases)
 
 
-def refuse_a_colleagues(going: Sequence[Case], by: str) -> None:
-    if going[0].by != by:
+def retractable(
+    ws: Workspace, contract: Contract, asked: Question, *, by: str, teacher: bool
+) -> list[Case]:
+    """The cases in force on an answer, if there are any and she may retract there."""
+    standing = ws.store.cases.in_force(contract=contract.id, question=asked.id)
+    if not standing:
+        raise ProjectError(f"Nobody has confirmed question {asked.number} on {contract.name}.")
+    if not teacher and (whose := withdrawal.to_retract(ws.store, standing[0], by)[0].by) != by:
         raise RoleError(
-            f"{going[0].by} confirmed that answer, and only a teacher may retract a"
+            f"{whose} confirmed that answer, and only a teacher may retract a"
             " colleague's. To dispute it, send a correction."
         )
+    return standing
 
 
 def refuse_to_unlearn(plan: Plan, doing: str) -> None:

@@ -1,4 +1,4 @@
-"""Approving and retracting, but only the answers that the reviewer was looking at."""
+"""Approving and correcting, but only what the reviewer was looking at."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager

@@ -14,7 +14,7 @@ from corrigenda.export import FORMATS, Selection, write_export
 from corrigenda.export.files import scratch_file
 from corrigenda.export.office import CHUNK
 from corrigenda.project.api import Project
-from corrigenda.web.failures import NotFoundError, StaleError, told
+from corrigenda.web.failures import UNEXPECTED, NotFoundError, StaleError, told
 
 log = logging.getLogger("corrigenda")
 GONE = "That export is no longer on the desk. Export again."
@@ -65,7 +65,7 @@ class ExportJob:
             self.error = StoreError(f"The file could not be written: {error.strerror}.")
         except Exception as error:
             log.exception("An export failed: %r", error)
-            self.error = StoreError("Something went wrong. The server's log has the details.")
+            self.error = StoreError(UNEXPECTED)
         finally:
             if self.error:
                 self._close()

@@ -42,6 +42,7 @@ STATUSES: Mapping[type[Exception], int] = {
     ModelError: 502,
     StoreError: 503,
 }
+UNEXPECTED = "Something went wrong. The server's log has the details."
 ASTRAY = {
     404: "There is nothing at this address.",
     405: "This address cannot be opened that way. Go back, and use the page's own button.",
@@ -111,4 +112,4 @@ def explain_failures(app: FastAPI) -> None:
 
     @app.exception_handler(Exception)
     def crashed(request: Request, error: Exception) -> Response:
-        return failure(request, 500, "Something went wrong. The server's log has the details.")
+        return failure(request, 500, UNEXPECTED)

@@ -3,10 +3,8 @@
 from collections.abc import Mapping
 
 from corrigenda.core.base import digest
-from corrigenda.core.errors import PlaybookError
-from corrigenda.core.playbook import dump_playbook
+from corrigenda.core.playbook import require_storable
 from corrigenda.core.question import Playbook, Question
-from corrigenda.core.typed import storable
 from corrigenda.project.api import Project
 from corrigenda.web.failures import StaleError
 
@@ -22,8 +20,7 @@ def require_version(project: Project, version: str) -> None:
 
 
 def replace_playbook(project: Project, playbook: Playbook, version: str, by: str) -> None:
-    if (text := dump_playbook(playbook)) != storable(text):
-        raise PlaybookError("The playbook holds characters that are not valid Unicode.")
+    require_storable(playbook)
     with project.locked():
         require_version(project, version)
         project.set_playbook(playbook, by=by)

@@ -6,6 +6,7 @@ from pydantic import BaseModel, Field
 
 from corrigenda.core.answers import LABELS
 from corrigenda.core.question import Question
+from corrigenda.core.typed import lines_of
 from corrigenda.web.pages.visit import Typed
 
 _CONDITIONS = {"at_most", "at_least", "one_of", "none_of", "accepted"}
@@ -72,10 +73,10 @@ class QuestionForm(BaseModel):
             }
             return kept | ({"accept": None} if self.prefer else {})
         fields["replacement"] = fields.pop("wording").strip()
-        fields |= {"fallbacks": _lines(self.fallbacks), "accept": self._accept() or None}
+        fields |= {"fallbacks": lines_of(self.fallbacks), "accept": self._accept() or None}
         if self.kind == "yes_no" and (self.prefer or len(self.accepted) == 1):
             fields |= {"prefer": self.prefer or self.accepted[0], "accept": None}
-        return fields | {"choices": _lines(self.choices) if self.kind == "choice" else []}
+        return fields | {"choices": lines_of(self.choices) if self.kind == "choice" else []}
 
     def _accept(self) -> object:
         if self.kind == "yes_no":
@@ -84,15 +85,11 @@ class QuestionForm(BaseModel):
         rule = {
             "at_most": ordered and self.at_most.strip(),
             "at_least": ordered and self.at_least.strip(),
-            "one_of": _lines(self.one_of),
-            "none_of": _lines(self.none_of),
+            "one_of": lines_of(self.one_of),
+            "none_of": lines_of(self.none_of),
             "silent": "not mentioned" in self.accepted,
         }
         return {name: condition for name, condition in rule.items() if condition}
-
-
-def _lines(text: str) -> list[str]:
-    return [line.strip() for line in text.split("\n") if line.strip()]
 
 
 def _as_lines(items: tuple[str, ...]) -> str:

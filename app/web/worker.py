@@ -15,7 +15,7 @@ from corrigenda.core.errors import CorrigendaError, ModelError, StoreError
 from corrigenda.export.words import short_name
 from corrigenda.memory.batches import BatchFile
 from corrigenda.project.api import Project
-from corrigenda.web.failures import told
+from corrigenda.web.failures import UNEXPECTED, told
 
 log = logging.getLogger("corrigenda")
 RETESTING = "Earlier corrections"
@@ -181,7 +181,7 @@ class Worker:
                 problem = told(error)
             else:
                 log.exception("A review failed: %r", error)
-                problem = "Something went wrong. The server's log has the details."
+                problem = UNEXPECTED
             with self._state:
                 self._model_failures += isinstance(error, ModelError)
                 if self._model_failures >= GIVE_UP_AFTER and self._waiting:

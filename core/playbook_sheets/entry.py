@@ -12,7 +12,7 @@ from corrigenda.core.playbook_sheets.positions import Accept, kind_of_position, 
 from corrigenda.core.playbook_sheets.reading import Remark
 from corrigenda.core.question import Question, title_for
 from corrigenda.core.rule import Rule
-from corrigenda.core.typed import explain
+from corrigenda.core.typed import explain, lines_of
 from corrigenda.core.values import KINDS
 from corrigenda.core.values.asking import suggested_kind
 from corrigenda.core.values.kind import letters
@@ -61,7 +61,7 @@ class Entry:
 
     def question(self, number: int, id: str) -> Question | None:
         statement, kind, accept = self._asked()
-        choices = _lines(self.text("choices")) if kind == "choice" else []
+        choices = lines_of(self.text("choices")) if kind == "choice" else []
         choices = re.split(r"\s*[;,/]\s*", choices[0]) if len(choices) == 1 else choices
         if "choices" in self.cells and kind != "choice":
             self._remark("choices", "was left out, since the answer is not a choice.")
@@ -122,7 +122,7 @@ class Entry:
         if given:
             if acceptable not in (None, ("not mentioned",)):
                 self._remark("acceptable", "was left out, since other cells give the rule.")
-            lists = {name: _lines(text) for name, text in given.items() if name.endswith("_of")}
+            lists = {name: lines_of(text) for name, text in given.items() if name.endswith("_of")}
             silent = acceptable == ("not mentioned",)
             acceptable = Rule.model_validate({**given, **lists, "silent": silent})
         if isinstance(acceptable, Rule):
@@ -200,7 +200,3 @@ def _listed(cell: Cell) -> list[str]:
     if lead or any(map(str.isdigit, cell.heading)):
         return [cell.text]
     return [item.strip() for item in items if item.strip()]
-
-
-def _lines(text: str) -> list[str]:
-    return [line.strip() for line in text.split("\n") if line.strip()]

@@ -7,11 +7,15 @@ from typing import Literal
 
 from corrigenda.core.base import Record, digest
 from corrigenda.core.errors import PlaybookError
-from corrigenda.core.playbook import SHIPPED, dump_playbook, load_playbook, read_bytes
+from corrigenda.core.playbook import (
+    SHIPPED,
+    load_playbook,
+    read_bytes,
+    require_storable,
+)
 from corrigenda.core.playbook_files import read_playbook
 from corrigenda.core.playbook_sheets.reading import Reading
 from corrigenda.core.question import Playbook, Question
-from corrigenda.core.typed import storable
 from corrigenda.project.authors import author
 from corrigenda.project.playbooks.lineage import with_lineage
 from corrigenda.project.rewordings import set_playbook
@@ -101,8 +105,7 @@ def replace(
     ws: Workspace, start: Start, *, by: str | None, dry_run: bool, preview: str | None
 ) -> Replacement:
     reading = _read(ws, start)
-    if (text := dump_playbook(reading.playbook)) != storable(text):
-        raise PlaybookError("The playbook holds characters that are not valid Unicode.")
+    require_storable(reading.playbook)
     if dry_run:
         return _compare(ws, reading, known=isinstance(start, int))
     reading.require_questions()

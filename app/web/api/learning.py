@@ -11,7 +11,6 @@ from corrigenda.web.desk import OpenDesk
 from corrigenda.web.trajectory import Stage, trajectory
 
 router = APIRouter(tags=["Workflow"])
-UNSIGNED = "an unnamed caller of the API"
 
 
 class Described(Record):
@@ -80,6 +79,6 @@ def read_playbook(desk: OpenDesk) -> Versioned:
 def replace_playbook(desk: OpenDesk, body: Versioned, by: By = None) -> Versioned:
     """Replace the playbook, unless someone else has edited it meanwhile."""
     # A program written before edits were signed gives no name, and must not borrow the server's.
-    name = UNSIGNED if desk.token and not (by or desk.person) else desk.signature(by)
+    name = desk.signature(by) if by else desk.signature_if_any(None)
     playbook_edits.replace_playbook(desk.project, body.playbook, body.version, name)
     return read_playbook(desk)

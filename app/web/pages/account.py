@@ -1,17 +1,13 @@
 """A person's own page: her password and her API token."""
 
-from typing import Annotated
-
-from fastapi import APIRouter, Depends, Form, Response
+from fastapi import APIRouter, Depends, Response
 
 from corrigenda.core.accounts import Account
 from corrigenda.core.errors import AccountError, GuessingError, RoleError, SignInError
 from corrigenda.web import access
 from corrigenda.web.failures import NotFoundError, status_of
 from corrigenda.web.notices import Notice
-from corrigenda.web.pages.visit import Posting, Viewing, Visit
-
-Field = Annotated[str, Form()]
+from corrigenda.web.pages.visit import Field, Posting, Viewing, Visit
 
 
 async def in_person(visit: Viewing) -> None:

@@ -1,20 +1,17 @@
 """Uploading and refreshing, and the record of each batch."""
 
-from typing import Annotated
-
-from fastapi import APIRouter, Form, Response
+from fastapi import APIRouter, Response
 from fastapi.responses import JSONResponse
 
 from corrigenda.core.answers import Failure
 from corrigenda.web import batches
 from corrigenda.web.failures import is_api
 from corrigenda.web.notices import Notice
-from corrigenda.web.pages.visit import Posting, Viewing
+from corrigenda.web.pages.visit import Field, Posting, Viewing
 from corrigenda.web.paging import PageNumber, nearest_page
 from corrigenda.web.uploads import UploadForm, take_in
 
 router = APIRouter()
-Back = Annotated[str, Form()]
 
 
 @router.post("/contracts")
@@ -28,19 +25,19 @@ def upload(visit: Viewing, form: UploadForm) -> Response:
 
 
 @router.post("/refresh")
-def refresh(visit: Posting, back: Back = "/") -> Response:
+def refresh(visit: Posting, back: Field = "/") -> Response:
     visit.desk.worker.refresh(visit.by)
     return visit.go(back)
 
 
 @router.post("/progress/dismiss")
-def dismiss_progress(visit: Posting, back: Back = "/") -> Response:
+def dismiss_progress(visit: Posting, back: Field = "/") -> Response:
     visit.project.batches.dismiss(visit.by)
     return visit.go(back)
 
 
 @router.post("/progress/stop")
-def stop_reviews(visit: Posting, back: Back = "/") -> Response:
+def stop_reviews(visit: Posting, back: Field = "/") -> Response:
     visit.desk.worker.stop(visit.by)
     return visit.go(back)
 

@@ -16,10 +16,9 @@ from corrigenda.project.originals import NEVER_KEPT, NOT_KEPT
 from corrigenda.project.sides import SideError
 from corrigenda.web import confirmations, highlights
 from corrigenda.web.notices import Notice
-from corrigenda.web.pages.visit import Posting, Viewing, Visit
+from corrigenda.web.pages.visit import Field, Posting, Viewing, Visit
 
 router = APIRouter()
-Field = Annotated[str, Form()]
 
 
 @router.post("/contracts/{id}/refresh")
@@ -88,8 +87,6 @@ def contract_page(visit: Viewing, id: str, q: int = 0, view: str = "") -> Respon
         lines=highlights.lines(contract, answers),
         spaced=highlights.is_spaced(contract),
         stamp=partial(confirmations.stamp, answers),
-        rewordings=visit.project.rewordings(),
-        pending=[held for held in visit.project.pending() if held.contract == id],
         shaped_by=visit.project.shaped_by,
         parties=visit.project.parties(contract) if playbook.takes_sides else (),
     )

@@ -154,14 +154,7 @@ def approve(visit: Posting, id: str, seen: Seen, question: Annotated[int, Form()
 
 @router.get("/decisions")
 def decisions_page(visit: Viewing) -> Response:
-    project = visit.project
-    pending = [(held, project.contract(held.contract).name) for held in project.pending()]
-    return visit.page(
-        "decisions.html",
-        pending=pending,
-        conflicts=project.conflicts(),
-        rewordings=project.rewordings(),
-    )
+    return visit.page("decisions.html", stored=visit.project.contract)
 
 
 @router.post("/reaffirm")

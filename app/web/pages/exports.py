@@ -14,10 +14,9 @@ from corrigenda.web.export_job import ExportJob
 from corrigenda.web.exports import Format, shown_by
 from corrigenda.web.failures import NotFoundError, is_api
 from corrigenda.web.grid import Filters
-from corrigenda.web.pages.visit import Posting, Viewing, Visit
+from corrigenda.web.pages.visit import Field, Posting, Viewing, Visit
 
 router = APIRouter()
-Back = Annotated[str, Form()]
 SMALL_SECONDS = 1.0
 """An export that is done so soon comes as a plain download."""
 
@@ -36,7 +35,7 @@ def start_export(
     visit: Posting,
     filters: Annotated[Filters, Query()],
     format: Annotated[Format, Form()],
-    back: Back = "/",
+    back: Field = "/",
 ) -> Response:
     exports, chosen = visit.desk.exports, shown_by(visit.project, filters)
     if not chosen.ids:
@@ -55,7 +54,7 @@ def fetch_export(visit: Viewing, id: str) -> Response:
 
 
 @router.post("/exports/{id}/delete")
-def delete_export(visit: Posting, id: str, back: Back = "/") -> Response:
+def delete_export(visit: Posting, id: str, back: Field = "/") -> Response:
     with suppress(NotFoundError):  # It had expired.
         visit.desk.exports.dismiss(visit.desk.exports.find(id, _owner(visit)))
     return visit.go(back)

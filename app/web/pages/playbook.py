@@ -13,13 +13,12 @@ from corrigenda.web import playbook_edits
 from corrigenda.web.failures import StaleError, status_of
 from corrigenda.web.notices import Notice
 from corrigenda.web.pages import playbook_choice
-from corrigenda.web.pages.visit import Posting, Viewing, Visit
+from corrigenda.web.pages.visit import Field, Posting, Viewing, Visit
 from corrigenda.web.question_form import QuestionForm
 
 router = APIRouter()
 router.include_router(playbook_choice.router)
 Typing = Annotated[QuestionForm, Form()]
-Field = Annotated[str, Form()]
 ASKS_FOR_A_VALUE = (
     "It asks for a value, but will be answered yes or no. Set its kind of answer to “{}”."
 )

@@ -1,9 +1,8 @@
 """Signing in, the reviewer's name, and the API's table of contents."""
 
 from collections import defaultdict
-from typing import Annotated
 
-from fastapi import APIRouter, Form, Response
+from fastapi import APIRouter, Response
 from fastapi.concurrency import run_in_threadpool
 
 from corrigenda.core.errors import SignInError
@@ -11,10 +10,9 @@ from corrigenda.project.accounts.provider import Provider
 from corrigenda.web import access
 from corrigenda.web.detours import UNSAVED
 from corrigenda.web.failures import NotFoundError, status_of
-from corrigenda.web.pages.visit import Posting, Viewing, Visit
+from corrigenda.web.pages.visit import Field, Posting, Viewing, Visit
 
 router = APIRouter()
-Field = Annotated[str, Form()]
 
 
 @router.get("/sign-in")

@@ -5,7 +5,7 @@ import secrets
 from typing import Annotated
 from urllib.parse import urlencode
 
-from fastapi import Depends, HTTPException, Request
+from fastapi import Depends, Form, HTTPException, Request
 from pydantic import AfterValidator
 from starlette.datastructures import FormData
 from starlette.responses import HTMLResponse, RedirectResponse, Response
@@ -16,6 +16,7 @@ from corrigenda.web.desk import Desk, OpenDesk
 from corrigenda.web.jinja import templates
 from corrigenda.web.notices import Notice
 
+Field = Annotated[str, Form()]
 Typed = Annotated[str, AfterValidator(lambda text: text.replace("\r\n", "\n"))]
 """Text from a form, whose line ends the browser has turned into CRLF."""
 
@@ -42,11 +43,12 @@ class Visit:
     def page(self, template: str, status: int = 200, /, **values: object) -> Response:
         request, desk = self.request, self.desk
         polling = "x-poll" in request.headers
+        waiting, conflicts = self.project.pending(), self.project.conflicts()
+        rewordings = self.project.rewordings()
         shared = {
             "about": desk.about(),
-            "decisions": len(self.project.pending())
-            + len(self.project.conflicts())
-            + len(self.project.rewordings()),
+            "conflicts": conflicts,
+            "decisions": len(waiting) + len(conflicts) + len(rewordings),
             "here": self.link() if request.method == "GET" else "/",
             "link": self.link,
             "may": desk.may,
@@ -54,8 +56,10 @@ class Visit:
             "person": desk.person,
             "playbook": self.project.playbook,
             "reviewer": desk.name_of(access.cookie(request, "name")),
+            "rewordings": rewordings,
             "row_of": lambda contract: self.project.grid([contract.id])[0],
             "shared": desk.shared,
+            "waiting": waiting,
         }
         return self.bare_page(template, status, **shared | values)
 

@@ -1,6 +1,7 @@
 // The contract page: showing an answer's quote, and turning a selection into a passage.
 
-import { all, shortcut } from "./desk.js";
+import { shortcut } from "./desk.js";
+import { all } from "./elements.js";
 
 const text = document.getElementById("text");
 const answers = all(".answer");

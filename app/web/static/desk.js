@@ -3,8 +3,6 @@
 import { all, make } from "./elements.js";
 import { isChanged, keepDrafts, keyOf } from "./drafts.js";
 
-export { all };
-
 /** The key pressed, unless it was typed into a field or shortcuts are off. */
 export function shortcut(event) {
   const typing = event.target.closest("textarea, select, input:not([type=checkbox])");

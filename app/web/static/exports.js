@@ -1,6 +1,7 @@
 // Starts an export without leaving the page, and saves the file as soon as it is ready.
 
-import { all, update } from "./desk.js";
+import { update } from "./desk.js";
+import { all } from "./elements.js";
 
 const [list, problem] = ["exports", "export-problem"].map((id) => document.getElementById(id));
 

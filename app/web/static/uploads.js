@@ -1,6 +1,7 @@
 // Dropping files and folders on the grid.
 
 import { update } from "./desk.js";
+import { make } from "./elements.js";
 
 const drop = document.querySelector(".drop");
 const [sending, problems, chooser] = [".sending", ".problems", "[type=file]"].map((s) => drop.querySelector(s));
@@ -24,7 +25,7 @@ async function upload(entries) {
     const problem = await send(waiting[0]);
     // What the desk cannot even be told of stays on the page.
     if (problem && (!file || (await send({ path, held: "unsent" })))) {
-      problems.append(Object.assign(document.createElement("li"), { textContent: `${path} was not added. ${problem}` }));
+      problems.append(make("li", { textContent: `${path} was not added. ${problem}` }));
     }
     if (waiting.length === 1 || Date.now() - shown > 1000) {
       await update().catch(() => {});
