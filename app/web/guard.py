@@ -16,7 +16,7 @@ from corrigenda.web import access
 from corrigenda.web.access import is_loopback
 from corrigenda.web.desk import Desk
 from corrigenda.web.detours import to_sign_in
-from corrigenda.web.failures import failure, status_of
+from corrigenda.web.failures import failure, status_of, told
 from corrigenda.web.permissions import role_for
 
 MEGABYTE = 2**20
@@ -71,7 +71,7 @@ class Guard:
         except CorrigendaError as error:
             if status_of(error) == 401:
                 return to_sign_in(request)
-            return failure(request, status_of(error), error.plain)
+            return failure(request, status_of(error), told(error))
         return None
 
     def _identify(self, request: Request) -> Account | None:

@@ -10,7 +10,7 @@ from corrigenda.export.words import count
 from corrigenda.project.playbooks.replacement import gives_up
 from corrigenda.project.playbooks.tryout import SAMPLE, Tryout
 from corrigenda.web import playbook_edits
-from corrigenda.web.failures import StaleError, status_of
+from corrigenda.web.failures import StaleError, status_of, told
 from corrigenda.web.notices import Notice
 from corrigenda.web.pages import playbook_choice
 from corrigenda.web.pages.visit import Field, Posting, Viewing, Visit
@@ -66,8 +66,8 @@ def remove_question(visit: Posting, form: Typing) -> Response:
         question = playbook_edits.remove_question(visit.project, form.id, form.version, visit.by)
     except (PlaybookError, StaleError) as error:
         return _page(visit, form, error)
-    told = "The others are numbered from 1. To bring it back, go back to an earlier playbook."
-    return visit.go("/playbook", Notice(f"Removed “{question.title}”.", (told,)))
+    how = "The others are numbered from 1. To bring it back, go back to an earlier playbook."
+    return visit.go("/playbook", Notice(f"Removed “{question.title}”.", (how,)))
 
 
 @router.post("/playbook/move")
@@ -105,7 +105,7 @@ def _page(
         unsaved=bool(error or untrained or tryout),
         blank=QuestionForm(),
         form_of=QuestionForm.of,
-        problem=error and error.plain,
+        problem=error and told(error),
         stale=isinstance(error, StaleError),
         untrained=untrained,
         gives_up=gives_up,

@@ -15,6 +15,7 @@ from corrigenda.core.typed import printable
 from corrigenda.export.words import count, short_name
 from corrigenda.project.sources import File
 from corrigenda.web.downloads import download
+from corrigenda.web.failures import told
 from corrigenda.web.notices import Notice
 from corrigenda.web.pages.visit import Posting, Viewing, Visit
 from corrigenda.web.playbook_uploads import Held, as_query, layouts_in
@@ -60,7 +61,7 @@ def replacement_page(visit: Viewing, start: str = "") -> Response:
     except RoleError:
         raise
     except CorrigendaError as error:
-        return _refused(visit, error.plain)
+        return _refused(visit, told(error))
     return visit.page(
         "playbook_replacement.html",
         start=start,
@@ -80,7 +81,7 @@ def replace_playbook(visit: Posting, form: Sent) -> Response:
         chosen = _chosen(str(form.get("start", "")), form)
         done = visit.project.replace_playbook(chosen, by=visit.by, preview=str(form["preview"]))
     except PlaybookError as error:
-        return _refused(visit, error.plain)
+        return _refused(visit, told(error))
     if not done.saved:
         return visit.go(again, Notice(CHANGED, warning=True))
     playbook, touched = done.playbook, any(each.outdates for each in done.changes)

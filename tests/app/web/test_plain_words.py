@@ -102,6 +102,17 @@ def test_a_failing_model_is_explained_to_her_and_its_remedy_to_the_log(firm, pag
     assert "Run `corrigenda refresh`" in firm.correct(A, GENERAL)[0].message
 
 
+def test_a_try_that_sends_her_to_the_log_writes_the_remedy_there(firm, serve, caplog):
+    def refuse(*_):
+        raise ModelError("The server refused the key", hint="check OPENAI_API_KEY.")
+
+    firm.workspace.engine.own_reader.read = refuse
+    page = serve(firm).open("/playbook")
+    tried = page.press("Try it", '//*[@id="new-question"]', statement="Copies are returned.")
+    assert f"The server refused the key. {ASK}" in tried.text
+    assert "The server refused the key; check OPENAI_API_KEY." in caplog.text
+
+
 BAD = ("-1", "9" * 30, "é" * 300)
 QUERIES = (
     *(f"/?{name}=" for name in ("page", "size", "question", "answer", "mark", "sort", "name")),
